@@ -1,0 +1,1 @@
+"""Simulated hands for the demo."""

@@ -1,0 +1,1 @@
+"""The Read: what did this opponent hold, and how sure can I be?"""

@@ -1,0 +1,1 @@
+"""Hand evaluation, range notation, and exact and sampled equity."""

@@ -1,0 +1,1 @@
+"""Cards, games, the hand record, betting and pots. Standard library only."""

@@ -1,0 +1,1 @@
+"""From events to rows, and the runners that commit them."""

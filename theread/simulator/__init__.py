@@ -1,0 +1,1 @@
+"""Seeded games between players of known styles."""

@@ -1,0 +1,1 @@
+"""The event log and the tables that are derived from it."""
