@@ -1,0 +1,96 @@
+"""Which hand a record is of, and how several copies of one hand become one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import blake2b
+
+from theread.poker import cards
+from theread.poker.deck import require_one_deck
+from theread.poker.games import GAMES
+from theread.poker.hand import DECISIONS, Hand, IllegalHandError, Seat
+
+
+class ConflictError(IllegalHandError):
+    """Two records claim to be one hand, and cannot both be true."""
+
+
+def hand_id(hand: Hand) -> str:
+    """The same in any database and any order of import."""
+    if hand.site and hand.key:
+        return f"{hand.site}:{hand.key}"
+    seating = f"{hand.game}|{hand.number}|{hand.played_at}|{hand.table}|{[seat[:2] for seat in hand.seats]!a}"
+    if hand.site and hand.number:
+        # The numbers may start again each night, but who sat with what tells such hands apart, and two players'
+        # copies agree on it.
+        return f"{hand.site}:{hand.number}:{_digest(seating)}"
+    holdings = ["".join(sorted(cards.split(seat.cards))) for seat in hand.seats]
+    play = [action[:] for action in hand.actions if action.kind != "show" and action.kind != "muck"]
+    return f"{hand.site or 'hand'}:{_digest(f'{seating}|{holdings}|{play}')}"
+
+
+def player_id(site: str, name: str) -> int:
+    """A 63-bit number for a site and a name, the same in any database."""
+    return int.from_bytes(blake2b(f"{site}\0{name}".encode(), digest_size=8).digest()) >> 1
+
+
+def merge(copies: Sequence[Hand]) -> Hand:
+    """The fullest copy, with every card that any copy knows. The order of the copies does not matter."""
+    if len(copies) == 1:
+        return copies[0]
+    merged, *others = sorted(copies, key=_fullness, reverse=True)
+    for other in others:
+        _require_same_play(merged, other)
+        try:
+            seats = tuple(_merge_seats(*pair) for pair in zip(merged.seats, other.seats, strict=True))
+        except cards.CardError as error:
+            raise ConflictError(f"the copies differ in a player's cards: {error}") from None
+        merged = replace(merged, seats=seats)
+    if merged.game in GAMES:
+        try:
+            require_one_deck(GAMES[merged.game], [seat.cards for seat in merged.seats], merged.boards)
+        except IllegalHandError as error:
+            raise ConflictError(f"with both copies' cards, {error}") from None
+    return merged
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=10).hexdigest()
+
+
+def _fullness(hand: Hand) -> tuple[int, bool, bool, int, str]:
+    settled = all(seat.won is not None for seat in hand.seats)
+    return len(_play(hand)), settled, hand.rake is not None, len(hand.actions), repr(hand)
+
+
+def _play(hand: Hand) -> list[tuple[object, ...]]:
+    """The betting and the first board; two formats may order the posts, the shows and a flop's cards differently."""
+    return [
+        (kind, seat, amount, sorted(cards.split(dealt)))
+        for kind, seat, amount, dealt in hand.actions
+        if kind in DECISIONS or (kind == "board" and seat == 0)
+    ]
+
+
+def _require_same_play(fuller: Hand, other: Hand) -> None:
+    if (fuller.game, fuller.limit, fuller.big_blind) != (other.game, other.limit, other.big_blind):
+        raise ConflictError("the copies differ in the game or the stakes")
+    if [seat.stack for seat in fuller.seats] != [seat.stack for seat in other.seats]:
+        raise ConflictError("the copies differ in the players or their stacks")
+    pairs = list(zip(fuller.seats, other.seats, strict=True))
+    if any((a.account or a.name) != (b.account or b.name) and not (a.anonymous or b.anonymous) for a, b in pairs):
+        raise ConflictError("the copies differ in the players' names")
+    if _play(fuller)[: len(play := _play(other))] != play:
+        raise ConflictError("the copies differ in the betting or the board")
+    comparable = (fuller.rake is None) == (other.rake is None)
+    if comparable and any(None not in (a.won, b.won) and a.won != b.won for a, b in pairs):
+        raise ConflictError("the copies differ in who won what")
+
+
+def _merge_seats(seat: Seat, other: Seat) -> Seat:
+    named = other if seat.anonymous and not other.anonymous else seat
+    return seat._replace(
+        name=named.name,
+        anonymous=named.anonymous,
+        cards=cards.combine(seat.cards, other.cards),
+        hero=seat.hero or other.hero,
+    )

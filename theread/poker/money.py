@@ -1,0 +1,38 @@
+"""Money and chips as whole numbers of ten-thousandths, so that every sum is exact."""
+
+from decimal import Decimal, InvalidOperation
+
+UNIT = 10_000
+CENT = 100
+LARGEST = 10**13 * UNIT
+UNLIMITED = 100 * LARGEST  # stands in for a stack whose size was not recorded
+
+
+class AmountError(ValueError):
+    """Something that is not an amount which can be stored exactly."""
+
+
+def from_number(value: str | int | float | Decimal) -> int:
+    try:
+        exact = Decimal(str(value))
+        if abs(exact) * UNIT > LARGEST:
+            raise AmountError(f"the amount {str(value)[:40]} is above the limit of {LARGEST // UNIT:,}")
+    except (InvalidOperation, ArithmeticError):
+        raise AmountError(f"{str(value)[:40]!r} is not an amount") from None
+    units = exact * UNIT
+    if units != int(units):
+        raise AmountError(f"the amount {str(value)[:40]} has more than four decimals")
+    return int(units)
+
+
+def spell(amount: int, cents: bool = False) -> str:
+    """A plain decimal: ``1500``, ``0.25``, or with ``cents`` always two places or more."""
+    whole, part = divmod(abs(amount), UNIT)
+    sign = "-" if amount < 0 else ""
+    if not part and not cents:
+        return f"{sign}{whole}"
+    return f"{sign}{whole}.{f'{part:04}'.rstrip('0').ljust(2, '0')}"
+
+
+def to_decimal(amount: int, cents: bool = False) -> Decimal:
+    return Decimal(spell(amount, cents))

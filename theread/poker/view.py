@@ -1,0 +1,137 @@
+"""What everyone at the table knew at each decision. Models and bots are given this, and never the Hand."""
+
+from typing import NamedTuple
+
+from theread.poker import cards
+from theread.poker.games import Limit
+from theread.poker.hand import DECISIONS, Action, Hand, Kind
+from theread.poker.money import UNLIMITED
+from theread.poker.positions import positions
+from theread.poker.pots import pot_after_call
+from theread.poker.table import Table
+
+UNKNOWN_DEPTH = 100  # big blinds assumed behind where a file gives no stack
+
+
+class Spot(NamedTuple):
+    """The public state just before a seat acts. Amounts are in big blinds."""
+
+    seat: int
+    position: str
+    players: int  # dealt in
+    limit: Limit
+    street: int  # 0 for preflop, 3 for the river
+    board: tuple[int, ...]  # the first board, where there are several
+    pot: float  # all in the middle, this street's bets included
+    to_call: float
+    required_equity: float  # the call over the pot that the caller can win; 0 with nothing to call
+    bet: float  # the seat's own bet on this street
+    stack: float  # behind
+    effective_stack: float  # behind, and no more than the deepest live opponent can match
+    raises: int  # bets and raises so far on this street; blinds are not counted
+    callers: int  # calls since the last of them, so limpers where there is none
+    behind: int  # who still act on this street if the seat only calls
+    live: tuple[int, ...]  # the opponents who have not folded
+    opponents: tuple[int, ...]  # whom equity is against: as `live`, but preflop only those already in the pot
+    aggressor: int | None  # the last seat to bet or raise, on any street
+    can_raise: bool
+
+
+class Decision(NamedTuple):
+    spot: Spot
+    action: Kind
+    amount: float  # big blinds added to the pot
+    all_in: bool
+    step: int  # its index in Hand.actions
+
+    @property
+    def size(self) -> float:
+        """A bet, or what a raise adds to the call, as a share of the pot after that call."""
+        return max(self.amount - self.spot.to_call, 0.0) / ((self.spot.pot + self.spot.to_call) or 1.0)
+
+    @property
+    def line(self) -> str:
+        """What players call this action in its context: one of LINES."""
+        spot, action = self.spot, self.action
+        if action == "fold" or action == "check":
+            return action
+        if spot.street == 0:
+            if action == "call":
+                return ("limp", "call", "call 3-bet", "call 4-bet")[min(spot.raises, 3)]
+            return ("open", "3-bet", "4-bet", "5-bet")[min(spot.raises, 3)]
+        if action == "bet":
+            return "c-bet" if spot.aggressor == spot.seat else "bet"
+        return "call raise" if action == "call" and spot.raises > 1 else action
+
+
+LINES = (
+    "open", "limp", "call", "3-bet", "call 3-bet", "4-bet", "call 4-bet", "5-bet",
+    "c-bet", "bet", "raise", "call raise", "check", "fold",
+)  # fmt: skip
+
+
+def decisions(hand: Hand) -> list[Decision]:
+    """Every decision of a community-card hand, in order."""
+    table, names = Table.before(hand), positions(hand)
+    found = []
+    for step in range(len(table.actions), len(hand.actions)):
+        action = hand.actions[step]
+        if action.kind in DECISIONS:
+            spot = spot_at(table, action.seat, names[action.seat], hand.big_blind)
+            all_in = action.amount > 0 and action.amount == table.stacks[action.seat]
+            found.append(Decision(spot, action.kind, action.amount / hand.big_blind, all_in, step))
+        table.apply(action)
+    return found
+
+
+def spot_at(table: Table, seat: int, position: str, big_blind: int) -> Spot:
+    live = tuple(other for other, folded in enumerate(table.folded) if not folded and other != seat)
+    behind = [UNKNOWN_DEPTH * big_blind if stack > UNLIMITED // 2 else stack for stack in table.stacks]
+    deepest = max([behind[other] + table.bets[other] for other in live], default=0) - table.bets[seat]
+    to_call = table.to_call(seat)
+    aggressor, callers = _betting_so_far(table.actions)
+    return Spot(
+        seat=seat,
+        position=position,
+        players=len(behind),
+        limit=table.limit,
+        street=table.street,
+        board=cards.known(table.boards[0]),
+        pot=table.pot / big_blind,
+        to_call=to_call / big_blind,
+        required_equity=to_call / pot_after_call(table, seat) if to_call else 0.0,
+        bet=table.bets[seat] / big_blind,
+        stack=max(behind[seat], to_call) / big_blind,
+        effective_stack=max(min(behind[seat], deepest), to_call) / big_blind,
+        raises=table.raises,
+        callers=callers,
+        behind=len(table.pending) - (seat in table.pending),
+        live=live,
+        opponents=live if table.street else _already_in(table, live),
+        aggressor=aggressor,
+        can_raise=bool(live) and table.raise_range(seat) is not None,
+    )
+
+
+def _betting_so_far(actions: list[Action]) -> tuple[int | None, int]:
+    """The last aggressor, and the calls since then on this street."""
+    callers, this_street = 0, True
+    for kind, seat, _, _ in reversed(actions):
+        if kind == "bet" or kind == "raise":
+            return seat, callers
+        if kind == "board":
+            this_street = False
+        elif kind == "call" and this_street:
+            callers += 1
+    return None, callers
+
+
+def _already_in(table: Table, live: tuple[int, ...]) -> tuple[int, ...]:
+    """Those who chose to stay in preflop; failing them the big blind; failing that, whoever has posted most."""
+    entered = {seat for kind, seat, _, _ in table.actions if kind in DECISIONS}
+    big_blind = [seat for kind, seat, _, _ in table.actions if kind == "big-blind"][:1]
+    return (
+        tuple(seat for seat in live if seat in entered)
+        or tuple(seat for seat in big_blind if seat in live)
+        or tuple(sorted(live, key=lambda seat: -table.bets[seat])[:1])
+    )
