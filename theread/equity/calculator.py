@@ -1,0 +1,117 @@
+"""Equity for ranges, board and dead cards as a user types them: exact where that is quick, and sampled elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb, isnan
+
+import numpy as np
+
+from theread.equity.combos import COMBOS, Weights, card_mask, unblocked
+from theread.equity.exact import enumerate_versus_each, versus_each_combo
+from theread.equity.matchup import range_versus_range
+from theread.equity.notation import RANDOM, RangeError, parse_holding, parse_range, terms
+from theread.equity.sampled import Holdings, Seat, check_cards, check_deck_size, deal
+from theread.poker import cards
+from theread.poker.cards import CardError
+from theread.poker.games import GAMES, HOLDEM, Game
+
+MOST_TRIALS = 100_000_000
+MOST_BOARDS = 1_500_000  # known hands are enumerated up to here, which covers every preflop all-in but the table's
+MOST_FLOPS = 200_000  # combos of the narrower range times flops, preflop without the table; about five seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Equity:
+    equity: tuple[float, ...]  # one share of the pot for each range
+    exact: bool
+    stderr: float  # the largest of the players' standard errors; 0 when exact
+    trials: int  # deals sampled; 0 when exact
+
+    @property
+    def intervals(self) -> tuple[tuple[float, float], ...]:
+        """Each player's 95% interval."""
+        margin = 1.96 * self.stderr
+        return tuple((max(0.0, share - margin), min(1.0, share + margin)) for share in self.equity)
+
+
+def calculate(
+    ranges: Sequence[str], board: str = "", dead: str = "", game: str = "holdem", trials: int = 10_000, seed: int = 0
+) -> Equity:
+    """The equity of 2 to 10 ranges. Bad input raises a ``ValueError`` whose message is fit to show."""
+    rules = GAMES.get(game.strip().lower())
+    if rules is None:
+        raise ValueError(f"{game[:40]!r} is not a game; choose from {', '.join(GAMES)}")
+    if not 2 <= len(ranges) <= 10:
+        raise RangeError(f"equity needs 2 to 10 ranges, not {len(ranges)}")
+    if not 1 <= trials <= MOST_TRIALS:
+        raise ValueError(f"the number of trials must be from 1 to {MOST_TRIALS:,}")
+    shown, removed = cards.parse(board), cards.parse(dead)
+    if len(shown) not in (0, 3, 4, 5):
+        raise CardError(f"a board has 3, 4 or 5 cards, or none, not {len(shown)}")
+    check_deck_size(rules, len(ranges), len(removed))
+
+    weights = [] if rules.plays_two else [parse_range(text, rules) for text in ranges]
+    seats = [_combo_seat(held) for held in weights] or [_omaha_seat(text, rules) for text in ranges]
+    check_cards(rules, [*shown, *removed, *(card for seat in seats if isinstance(seat, tuple) for card in seat)])
+    if len(weights) == 2:
+        first = _heads_up(rules, weights[0], weights[1], shown, removed)
+        if first is not None:
+            return Equity((first, 1 - first), exact=True, stderr=0.0, trials=0)
+    shares = deal(rules, seats, shown, seed, trials, removed, exact_up_to=MOST_BOARDS)
+    sampled = 0 if shares.exact else shares.trials
+    return Equity(tuple(shares.mean[0].tolist()), shares.exact, float(shares.stderr.max()), sampled)
+
+
+def _combo_seat(weights: Weights) -> Seat:
+    if np.count_nonzero(weights) == 1:
+        return tuple(COMBOS[weights.argmax()].tolist())
+    # Random hands are dealt last, from what is left, and so never collide.
+    return () if (weights == weights[0]).all() else Holdings(COMBOS, weights)
+
+
+def _omaha_seat(text: str, game: Game) -> Seat:
+    listed = list(terms(text, game.hole_cards))
+    if any(term.lower() in RANDOM for term, _ in listed):
+        if len(listed) > 1 or not listed[0][1]:
+            raise RangeError(f"{text[:40]!r}: in {game.name}, random stands alone")
+        return ()
+    weights = {tuple(sorted(parse_holding(term, game))): weight for term, weight in listed}
+    for holding in weights:
+        check_cards(game, holding)
+    if not any(weights.values()):
+        raise RangeError(f"the range {text[:40]!r} is empty")
+    held = Holdings(np.array(list(weights), dtype=np.int64), np.array(list(weights.values()))).without(card_mask(()))
+    return held if len(held.weights) > 1 else tuple(held.cards[0].tolist())
+
+
+def _heads_up(
+    game: Game, ours: Weights, theirs: Weights, board: tuple[int, ...], dead: tuple[int, ...]
+) -> float | None:
+    """The first range's exact equity, or None where that would take too long."""
+    live = unblocked(board + dead)
+    ours, theirs = _still_live(ours * live, 1), _still_live(theirs * live, 2)
+    if board:
+        equity = range_versus_range(game, ours, theirs, board, dead)
+    else:
+        swap = np.count_nonzero(ours) > np.count_nonzero(theirs)
+        narrow, wide = (theirs, ours) if swap else (ours, theirs)
+        tabled = game == HOLDEM and not dead
+        if not tabled and np.count_nonzero(narrow) * comb(len(game.deck) - len(dead) - 4, 3) > MOST_FLOPS:
+            return None
+        won = mass = 0.0
+        for combo in np.flatnonzero(narrow):
+            high, low = hole = COMBOS[combo].tolist()
+            row = versus_each_combo((high, low), ()) if tabled else enumerate_versus_each(game, (high, low), (), dead)
+            won += narrow[combo] * (row * wide).sum()
+            mass += narrow[combo] * wide[unblocked(hole)].sum()
+        equity = float("nan") if not mass else 1 - won / mass if swap else won / mass
+    if isnan(equity):
+        raise RangeError("these ranges need the same cards, so they can never both be dealt")
+    return min(1.0, max(0.0, float(equity)))
+
+
+def _still_live(weights: Weights, player: int) -> Weights:
+    top = float(weights.max())
+    if not top:
+        raise RangeError(f"every hand in player {player}'s range needs a card that is already dealt")
+    return weights / top

@@ -1,0 +1,138 @@
+"""The rank of five to seven cards as one integer, higher being better.
+
+A set of cards is a mask (bit ``card`` for each) and a key (the sum of its ``CARD_KEYS``). A key counts the cards of
+each rank in base 5, deuce to eight in bits 0-16 and nine to ace in bits 17-30, and those of each suit in the four
+nibbles from bit 40. The two halves of the rank count lead to a hand's slot in the table.
+"""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations, combinations_with_replacement
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theread.equity.combos import COMBOS, Ints
+from theread.equity.jit import inlined
+from theread.poker.games import Game
+
+Table: TypeAlias = NDArray[np.int32]
+
+SUIT_SHIFT = 40
+RANK_KEYS: Ints = np.array([5**rank if rank < 7 else 5 ** (rank - 7) << 17 for rank in range(13)], dtype=np.int64)
+CARD_KEYS: Ints = np.array([RANK_KEYS[card // 4] + (1 << SUIT_SHIFT + 4 * (card % 4)) for card in range(52)])
+COMBO_KEYS: Ints = CARD_KEYS[COMBOS].sum(axis=1)
+
+# Where each part of a table starts. It opens with the flushes, by the 13 rank bits of their suit.
+_UPPER = 1 << 13
+_LOWER = _UPPER + (1 << 14)
+_SLOTS = _LOWER + (1 << 17)
+
+_SHAPES = {
+    (1, 1, 1, 1, 1): "high card",
+    (2, 1, 1, 1): "pair",
+    (2, 2, 1): "two pair",
+    (3, 1, 1): "trips",
+    (3, 2): "full house",
+    (4, 1): "quads",
+}
+
+
+@inlined
+def plain_rank(table: Table, key: int) -> int:
+    """The rank with suits ignored. A key with five of a rank gives nonsense, but stays inside the table."""
+    return int(table[np.uint32(table[_LOWER + (key & 0x1FFFF)] + table[_UPPER + (key >> 17 & 0x3FFF)])])
+
+
+@inlined
+def suit_ranks(mask: int, suit: int) -> int:
+    """The 13 rank bits of one suit: every fourth bit of the mask, packed together."""
+    bits = mask >> suit & 0x1111111111111
+    bits = (bits | bits >> 3) & 0x0303030303030303
+    bits = (bits | bits >> 6) & 0x000F000F000F000F
+    bits = (bits | bits >> 12) & 0x000000FF000000FF
+    return (bits | bits >> 24) & 0x1FFF
+
+
+@inlined
+def long_suit(key: int, length: int) -> int:
+    """A suit with at least this many cards, or -1."""
+    full = (key >> SUIT_SHIFT) + 0x1111 * (8 - length) & 0x8888
+    return (full > 0x8) + (full > 0x80) + (full > 0x800) if full else -1
+
+
+@inlined
+def hand_rank(table: Table, key: int, mask: int) -> int:
+    # Seven cards that hold a flush cannot also hold a full house or quads.
+    suit = long_suit(key, 5)
+    return plain_rank(table, key) if suit < 0 else int(table[suit_ranks(mask, suit)])
+
+
+def rank_table(game: Game) -> Table:
+    return _build(game.short_deck, game.trips_beat_straight)
+
+
+@cache
+def _build(short_deck: bool, trips_beat_straight: bool) -> Table:
+    lower, lower_sizes = _rank_counts(7)
+    upper, upper_sizes = _rank_counts(6)
+    # Each lower half owns a block of slots, one for each upper half that leaves the hand at seven cards or fewer.
+    blocks = np.searchsorted(upper_sizes, 7 - lower_sizes, side="right")
+    starts = np.cumsum(blocks) - blocks
+    table = np.zeros(_SLOTS + blocks.sum() + len(upper), dtype=np.int32)
+    table[_LOWER + lower] = _SLOTS + starts
+    table[_UPPER + upper] = np.arange(len(upper))
+    owner = np.repeat(np.arange(len(lower)), blocks)
+    place = np.arange(len(owner)) - starts[owner]
+    keys, sizes = lower[owner] + (upper[place] << 17), lower_sizes[owner] + upper_sizes[place]
+
+    def slots(keys: Ints) -> NDArray[np.int32]:
+        return table[_LOWER + (keys & 0x1FFFF)] + table[_UPPER + (keys >> 17)]
+
+    hands = _five_card_hands(short_deck, trips_beat_straight)
+    ranks, suited = np.array([ranks for ranks, _ in hands]), np.array([suited for _, suited in hands])
+    fives = np.where(suited, (1 << ranks).sum(axis=1), slots(RANK_KEYS[ranks].sum(axis=1)))
+    table[fives] = np.arange(1, len(hands) + 1)
+
+    # A larger hand is worth the best of the hands that are one card smaller.
+    flushes = np.arange(_UPPER)
+    for size in (5, 6):
+        smaller = keys[sizes == size]
+        worth = table[slots(smaller)]
+        for rank in range(13):
+            half = smaller & 0x1FFFF if rank < 7 else smaller >> 17
+            fits = half // 5 ** (rank % 7) % 5 < 4
+            np.maximum.at(table, slots(smaller[fits] + RANK_KEYS[rank]), worth[fits])
+            np.maximum.at(table, flushes | 1 << rank, table[flushes])
+    return table
+
+
+def _rank_counts(ranks: int) -> tuple[Ints, Ints]:
+    """Every way to hold up to seven cards of so many ranks, in base 5, and its size; smallest first."""
+    keys = np.arange(5**ranks)
+    sizes = np.indices((5,) * ranks).sum(axis=0).ravel()
+    order = np.argsort(sizes, kind="stable")[: np.count_nonzero(sizes <= 7)]
+    return keys[order], sizes[order]
+
+
+def _five_card_hands(short_deck: bool, trips_beat_straight: bool) -> list[tuple[tuple[int, ...], bool]]:
+    """Each distinct hand as its ranks and whether it is suited, worst first."""
+    order = ["high card", "pair", "two pair"]
+    order += ["straight", "trips"] if trips_beat_straight else ["trips", "straight"]
+    order += ["full house", "flush"] if short_deck else ["flush", "full house"]
+    order += ["quads", "straight flush"]
+    lowest = 4 if short_deck else 0
+    wheel = (12, lowest + 3, lowest + 2, lowest + 1, lowest)
+
+    def strength(hand: tuple[tuple[int, ...], bool]) -> tuple[int, tuple[int, ...]]:
+        ranks, suited = hand
+        deciding, shape = zip(*Counter(ranks).most_common(), strict=True)
+        if len(shape) == 5 and (ranks[0] - ranks[4] == 4 or ranks == wheel):
+            return order.index("straight flush" if suited else "straight"), ranks[1:] if ranks != wheel else ()
+        return order.index("flush" if suited else _SHAPES[shape]), deciding
+
+    deck = range(12, lowest - 1, -1)
+    hands: list[tuple[tuple[int, ...], bool]] = [(ranks, True) for ranks in combinations(deck, 5)]
+    hands += [(ranks, False) for ranks in combinations_with_replacement(deck, 5) if ranks[0] != ranks[4]]
+    return sorted(hands, key=strength)

@@ -1,0 +1,43 @@
+"""Exact heads-up hold'em equity before the flop, read from the table that ``make_preflop`` writes."""
+
+from functools import cache
+from math import comb
+from pathlib import Path
+
+import numpy as np
+
+from theread.equity.combos import CLASS_OF, COMBOS, Ints, Weights, combo_index
+
+TABLE_PATH = Path(__file__).with_name("preflop.npz")
+HALF_POTS = 2 * comb(48, 5)  # the table counts two for each board won and one for each tied
+# The table has a row for one combo of each class; the others differ from it only by the names of the suits.
+EXAMPLES: Ints = np.unique(CLASS_OF, return_index=True)[1]
+
+
+def preflop_row(hole: tuple[int, int]) -> Weights:
+    """The hand's equity against each combo, 0 where blocked."""
+    return _row(combo_index(*hole)) / HALF_POTS
+
+
+@cache
+def class_equities() -> Weights:
+    """The equity of each of the 169 classes against a random hand."""
+    equities: Weights = _table().sum(axis=1, dtype=np.int64) / (HALF_POTS * comb(50, 2))
+    return equities
+
+
+@cache
+def _table() -> Ints:
+    with np.load(TABLE_PATH) as stored:
+        return np.asarray(stored["half_pots"], dtype=np.int64)
+
+
+@cache
+def _row(combo: int) -> Ints:
+    own, example = (COMBOS[combo] % 4).tolist(), (COMBOS[EXAMPLES[CLASS_OF[combo]]] % 4).tolist()
+    renamed = np.empty(4, dtype=np.int64)
+    renamed[list(dict.fromkeys([*own, 0, 1, 2, 3]))] = list(dict.fromkeys([*example, 0, 1, 2, 3]))
+    cards = COMBOS // 4 * 4 + renamed[COMBOS % 4]
+    high, low = cards.max(axis=1), cards.min(axis=1)
+    row: Ints = _table()[CLASS_OF[combo], high * (high - 1) // 2 + low]
+    return row

@@ -1,0 +1,151 @@
+"""Equity by dealing the unknown cards many times, for any game and any number of players."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb
+from typing import TypeAlias
+
+import numpy as np
+
+from theread.equity.combos import COMBOS, Ints, Weights, card_mask
+from theread.equity.dealer import play_out
+from theread.equity.evaluator import rank_table
+from theread.equity.notation import RangeError
+from theread.poker.cards import NAMES, CardError
+from theread.poker.games import HOLDEM, Game
+
+MISDEALS_PER_TRIAL = 2_000
+MOST_MISDEALS = 20_000_000  # beyond twenty a trial; about a second
+FEWEST_TRIALS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Holdings:
+    """A range in any game."""
+
+    cards: Ints  # [holding, card]
+    weights: Weights
+
+    def without(self, gone: int) -> "Holdings":
+        """The holdings that have some weight and no card of this mask."""
+        live = np.flatnonzero((self.weights > 0) & (np.bitwise_or.reduce(1 << self.cards.T) & gone == 0))
+        return Holdings(self.cards.take(live, axis=0), self.weights.take(live))
+
+
+# A range, or the cards that are known, the rest being random.
+Seat: TypeAlias = Holdings | tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Shares:
+    mean: Weights  # [pot, player]
+    stderr: Weights
+    trials: int
+    exact: bool
+
+
+def hand_versus_ranges(
+    hole: tuple[int, ...], ranges: Sequence[Weights], board: tuple[int, ...], seed: int, trials: int = 10_000
+) -> tuple[float, float]:
+    """A hold'em hand's equity against several ranges at once, and its standard error."""
+    shares = deal(HOLDEM, [tuple(hole), *(Holdings(COMBOS, weights) for weights in ranges)], board, seed, trials)
+    return float(shares.mean[0, 0]), float(shares.stderr[0, 0])
+
+
+def hand_versus_random(
+    game: Game, hole: tuple[int, ...], opponents: int, board: tuple[int, ...], seed: int, trials: int = 10_000
+) -> tuple[float, float]:
+    """A hand's equity against so many random hands at once, and its standard error."""
+    shares = deal(game, [tuple(hole), *[()] * opponents], board, seed, trials)
+    return float(shares.mean[0, 0]), float(shares.stderr[0, 0])
+
+
+def deal(
+    game: Game,
+    seats: Sequence[Seat],
+    board: Sequence[int],
+    seed: int,
+    trials: int,
+    dead: Sequence[int] = (),
+    pots: Sequence[Sequence[int]] | None = None,
+    exact_up_to: int = 0,
+) -> Shares:
+    """Each seat's share of each pot (by default one pot, for all).
+
+    Where every hand is known and at most ``exact_up_to`` boards can come, all of them are dealt. Ranges that collide
+    too often get fewer trials than were asked for, and so a wider error.
+    """
+    if not 0 <= seed < 2**63:
+        raise ValueError("the seed must be from 0 to 2**63 - 1")
+    size = game.hole_cards
+    cards = _lay_out(game, seats, board, dead)
+    gone = card_mask(card for card in (*cards, *dead) if card >= 0)
+    deck = [card for card in game.deck if not gone >> card & 1]
+    ranges = {player: seat.without(gone) for player, seat in enumerate(seats) if isinstance(seat, Holdings)}
+    starts = [0]
+    for player in range(len(seats)):
+        if player in ranges and not len(ranges[player].weights):
+            raise RangeError(f"every hand in player {player + 1}'s range needs a card that is already dealt")
+        starts.append(starts[-1] + (len(ranges[player].weights) if player in ranges else 0))
+    blanks = [place for place, card in enumerate(cards) if card < 0 and (place - 5) // size not in ranges]
+    exact = -1 not in cards[5:] and comb(len(deck), len(blanks)) <= exact_up_to
+    if exact:
+        trials = comb(len(deck), len(blanks))
+    contested = [card_mask(pot) for pot in ([range(len(seats))] if pots is None else pots)]
+    if not all(0 < pot < 1 << len(seats) for pot in contested):
+        raise ValueError("each pot must be contested by some of the hands given")
+
+    sums = np.zeros((2, len(contested), len(seats)))
+    played = play_out(
+        rank_table(game),
+        game.plays_two,
+        game.high_low,
+        np.array(cards, dtype=np.int64),
+        np.array(blanks, dtype=np.int64),
+        np.array(deck, dtype=np.int64),
+        np.concatenate([np.empty((0, size), dtype=np.int64), *(held.cards for held in ranges.values())]),
+        np.concatenate([np.empty(0), *(held.weights for held in ranges.values())]),
+        np.array(starts, dtype=np.int64),
+        np.array(contested, dtype=np.int64),
+        -1 if exact else seed,
+        trials,
+        min(MISDEALS_PER_TRIAL * trials, MOST_MISDEALS + 20 * trials),
+        sums,
+    )
+    if played < min(trials, FEWEST_TRIALS) or not played:
+        raise RangeError("these ranges need the same cards so often that they can never, or hardly ever, all be dealt")
+    mean = sums[0] / played
+    # The 2.25 keeps n equal results from claiming certainty: their 95% interval is 3/n, by the rule of three.
+    stderr = np.zeros_like(mean) if exact else np.sqrt(sums[1] - sums[0] * mean + 2.25) / played
+    return Shares(mean, stderr, played, exact)
+
+
+def _lay_out(game: Game, seats: Sequence[Seat], board: Sequence[int], dead: Sequence[int]) -> list[int]:
+    """The board and then each hand, -1 being unknown. The compiled loop trusts its input, so it is checked here."""
+    hands = [() if isinstance(seat, Holdings) else seat for seat in seats]
+    if len(board) > 5 or any(len(hand) > game.hole_cards for hand in hands):
+        raise CardError(f"{game.name} has five board cards, and {game.hole_cards} in each hand")
+    check_cards(game, [*board, *dead, *(card for hand in hands for card in hand)])
+    cards = [*board, *[-1] * (5 - len(board))]
+    for hand in hands:
+        cards += [*hand, *[-1] * (game.hole_cards - len(hand))]
+    check_deck_size(game, len(seats), len(dead))
+    return cards
+
+
+def check_cards(game: Game, cards: Sequence[int]) -> None:
+    """Refuse a card that is not in the game's deck, or is in two places."""
+    deck, seen = game.deck, set()
+    for card in cards:
+        if card not in deck:
+            raise CardError(f"the card {NAMES[card] if 0 <= card < 52 else card} is not in the deck of {game.name}")
+        if card in seen:
+            raise CardError(f"the card {NAMES[card]} appears twice")
+        seen.add(card)
+
+
+def check_deck_size(game: Game, players: int, dead: int) -> None:
+    needed = players * game.hole_cards + 5 + dead
+    if needed > len(game.deck):
+        uses = f"{players} hands, the board and the dead cards" if dead else f"{players} hands and the board"
+        raise CardError(f"{uses} need {needed} cards, and {game.name} has {len(game.deck)}")
