@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import comb, isnan
 
 import numpy as np
 
-from theread.equity.combos import COMBOS, Weights, card_mask, unblocked
-from theread.equity.exact import enumerate_versus_each, versus_each_combo
-from theread.equity.matchup import range_versus_range
+from theread.equity.combos import COMBO_MASKS, COMBOS, Weights, unblocked
+from theread.equity.exact import range_versus_range
 from theread.equity.notation import RANDOM, RangeError, parse_holding, parse_range, terms
 from theread.equity.sampled import Holdings, Seat, check_cards, check_deck_size, deal
 from theread.poker import cards
 from theread.poker.cards import CardError
-from theread.poker.games import GAMES, HOLDEM, Game
+from theread.poker.games import GAMES, Game
 
 MOST_TRIALS = 100_000_000
-MOST_BOARDS = 1_500_000  # known hands are enumerated up to here, which covers every preflop all-in but the table's
-MOST_FLOPS = 200_000  # combos of the narrower range times flops, preflop without the table; about five seconds
+MOST_BOARDS = 1_500_000  # known hands are enumerated up to here, which covers every preflop all-in
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +51,10 @@ def calculate(
     seats = [_combo_seat(held) for held in weights] or [_omaha_seat(text, rules) for text in ranges]
     check_cards(rules, [*shown, *removed, *(card for seat in seats if isinstance(seat, tuple) for card in seat)])
     if len(weights) == 2:
-        first = _heads_up(rules, weights[0], weights[1], shown, removed)
-        if first is not None:
-            return Equity((first, 1 - first), exact=True, stderr=0.0, trials=0)
+        live = unblocked(shown + removed)
+        ours, theirs = _still_live(weights[0] * live, 1), _still_live(weights[1] * live, 2)
+        first = range_versus_range(rules, ours, theirs, shown, removed)
+        return Equity((first, 1 - first), exact=True, stderr=0.0, trials=0)
     shares = deal(rules, seats, shown, seed, trials, removed, exact_up_to=MOST_BOARDS)
     sampled = 0 if shares.exact else shares.trials
     return Equity(tuple(shares.mean[0].tolist()), shares.exact, float(shares.stderr.max()), sampled)
@@ -66,7 +64,7 @@ def _combo_seat(weights: Weights) -> Seat:
     if np.count_nonzero(weights) == 1:
         return tuple(COMBOS[weights.argmax()].tolist())
     # Random hands are dealt last, from what is left, and so never collide.
-    return () if (weights == weights[0]).all() else Holdings(COMBOS, weights)
+    return () if (weights == weights[0]).all() else Holdings(COMBOS, COMBO_MASKS, weights)
 
 
 def _omaha_seat(text: str, game: Game) -> Seat:
@@ -78,36 +76,13 @@ def _omaha_seat(text: str, game: Game) -> Seat:
     weights = {tuple(sorted(parse_holding(term, game))): weight for term, weight in listed}
     for holding in weights:
         check_cards(game, holding)
-    if not any(weights.values()):
+    played = [holding for holding, weight in weights.items() if weight]
+    if not played:
         raise RangeError(f"the range {text[:40]!r} is empty")
-    held = Holdings(np.array(list(weights), dtype=np.int64), np.array(list(weights.values()))).without(card_mask(()))
-    return held if len(held.weights) > 1 else tuple(held.cards[0].tolist())
-
-
-def _heads_up(
-    game: Game, ours: Weights, theirs: Weights, board: tuple[int, ...], dead: tuple[int, ...]
-) -> float | None:
-    """The first range's exact equity, or None where that would take too long."""
-    live = unblocked(board + dead)
-    ours, theirs = _still_live(ours * live, 1), _still_live(theirs * live, 2)
-    if board:
-        equity = range_versus_range(game, ours, theirs, board, dead)
-    else:
-        swap = np.count_nonzero(ours) > np.count_nonzero(theirs)
-        narrow, wide = (theirs, ours) if swap else (ours, theirs)
-        tabled = game == HOLDEM and not dead
-        if not tabled and np.count_nonzero(narrow) * comb(len(game.deck) - len(dead) - 4, 3) > MOST_FLOPS:
-            return None
-        won = mass = 0.0
-        for combo in np.flatnonzero(narrow):
-            high, low = hole = COMBOS[combo].tolist()
-            row = versus_each_combo((high, low), ()) if tabled else enumerate_versus_each(game, (high, low), (), dead)
-            won += narrow[combo] * (row * wide).sum()
-            mass += narrow[combo] * wide[unblocked(hole)].sum()
-        equity = float("nan") if not mass else 1 - won / mass if swap else won / mass
-    if isnan(equity):
-        raise RangeError("these ranges need the same cards, so they can never both be dealt")
-    return min(1.0, max(0.0, float(equity)))
+    if len(played) == 1:
+        return played[0]
+    holdings = np.array(played, dtype=np.int64)
+    return Holdings(holdings, (1 << holdings).sum(axis=1), np.array([weights[holding] for holding in played]))
 
 
 def _still_live(weights: Weights, player: int) -> Weights:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from theread.equity.combos import Ints, Weights
-from theread.equity.evaluator import CARD_KEYS, Table, hand_rank
+from theread.equity.evaluator import CARD_KEYS, Table, hand_rank, plain_rank
 from theread.equity.jit import inlined, kernel
 
 _LOW_BITS = np.array([2 << card // 4 if card < 28 else int(card >= 48) for card in range(52)])  # ace low, to the eight
@@ -69,8 +69,12 @@ def _omaha_ranks(table: Table, cards: Ints, hand: int, size: int, high_low: bool
             for third in range(second):
                 a, b, c = cards[first], cards[second], cards[third]
                 key, mask = CARD_KEYS[a] + CARD_KEYS[b] + CARD_KEYS[c], 1 << a | 1 << b | 1 << c
-                for pair in range(count):
-                    high = max(high, hand_rank(table, key + pairs[0, pair], mask | pairs[1, pair]))
+                if a & 3 == b & 3 == c & 3:
+                    for pair in range(count):
+                        high = max(high, hand_rank(table, key + pairs[0, pair], mask | pairs[1, pair]))
+                else:
+                    for pair in range(count):
+                        high = max(high, plain_rank(table, key + pairs[0, pair]))
                 x, y, z = _LOW_BITS[a], _LOW_BITS[b], _LOW_BITS[c]
                 if high_low and x and y and z and x != y and x != z and y != z:
                     for pair in range(count):

@@ -19,9 +19,9 @@ from theread.poker.games import Game
 
 Table: TypeAlias = NDArray[np.int32]
 
-SUIT_SHIFT = 40
+_SUIT_SHIFT = 40
 RANK_KEYS: Ints = np.array([5**rank if rank < 7 else 5 ** (rank - 7) << 17 for rank in range(13)], dtype=np.int64)
-CARD_KEYS: Ints = np.array([RANK_KEYS[card // 4] + (1 << SUIT_SHIFT + 4 * (card % 4)) for card in range(52)])
+CARD_KEYS: Ints = np.array([RANK_KEYS[card // 4] + (1 << _SUIT_SHIFT + 4 * (card % 4)) for card in range(52)])
 COMBO_KEYS: Ints = CARD_KEYS[COMBOS].sum(axis=1)
 
 # Where each part of a table starts. It opens with the flushes, by the 13 rank bits of their suit.
@@ -46,27 +46,17 @@ def plain_rank(table: Table, key: int) -> int:
 
 
 @inlined
-def suit_ranks(mask: int, suit: int) -> int:
-    """The 13 rank bits of one suit: every fourth bit of the mask, packed together."""
+def hand_rank(table: Table, key: int, mask: int) -> int:
+    five_of_a_suit = (key >> _SUIT_SHIFT) + 0x3333 & 0x8888
+    if not five_of_a_suit:
+        return plain_rank(table, key)
+    # Seven cards that hold a flush cannot also hold a full house or quads, so only the suit's 13 rank bits matter.
+    suit = (five_of_a_suit > 0x8) + (five_of_a_suit > 0x80) + (five_of_a_suit > 0x800)
     bits = mask >> suit & 0x1111111111111
     bits = (bits | bits >> 3) & 0x0303030303030303
     bits = (bits | bits >> 6) & 0x000F000F000F000F
     bits = (bits | bits >> 12) & 0x000000FF000000FF
-    return (bits | bits >> 24) & 0x1FFF
-
-
-@inlined
-def long_suit(key: int, length: int) -> int:
-    """A suit with at least this many cards, or -1."""
-    full = (key >> SUIT_SHIFT) + 0x1111 * (8 - length) & 0x8888
-    return (full > 0x8) + (full > 0x80) + (full > 0x800) if full else -1
-
-
-@inlined
-def hand_rank(table: Table, key: int, mask: int) -> int:
-    # Seven cards that hold a flush cannot also hold a full house or quads.
-    suit = long_suit(key, 5)
-    return plain_rank(table, key) if suit < 0 else int(table[suit_ranks(mask, suit)])
+    return int(table[(bits | bits >> 24) & 0x1FFF])
 
 
 def rank_table(game: Game) -> Table:

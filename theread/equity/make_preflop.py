@@ -5,11 +5,10 @@ import numpy as np
 from theread.equity.combos import COMBOS
 from theread.equity.exact import enumerate_versus_each
 from theread.equity.preflop import EXAMPLES, HALF_POTS, TABLE_PATH
-from theread.poker.games import HOLDEM
 
 
 def main() -> None:
-    rows = [enumerate_versus_each(HOLDEM, (high, low), ()) for high, low in COMBOS[EXAMPLES].tolist()]
+    rows = [enumerate_versus_each((high, low), ()) for high, low in COMBOS[EXAMPLES].tolist()]
     np.savez_compressed(TABLE_PATH, half_pots=np.rint(np.array(rows) * HALF_POTS).astype(np.int32))
     print(f"Wrote {TABLE_PATH}")
 

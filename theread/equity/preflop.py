@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from theread.equity.combos import CLASS_OF, COMBOS, Ints, Weights, combo_index
+from theread.equity.combos import CLASS_OF, COMBOS, Ints, Weights, combo_index, unblocked
 
 TABLE_PATH = Path(__file__).with_name("preflop.npz")
 HALF_POTS = 2 * comb(48, 5)  # the table counts two for each board won and one for each tied
@@ -17,6 +17,15 @@ EXAMPLES: Ints = np.unique(CLASS_OF, return_index=True)[1]
 def preflop_row(hole: tuple[int, int]) -> Weights:
     """The hand's equity against each combo, 0 where blocked."""
     return _row(combo_index(*hole)) / HALF_POTS
+
+
+def face_each_preflop(ours: Weights) -> tuple[Weights, Weights]:
+    """For each opposing combo, the weight of ours that can meet it, and that weight times our equity."""
+    met, won = np.zeros(1326), np.zeros(1326)
+    for combo in np.flatnonzero(ours).tolist():
+        met += ours[combo] * unblocked(COMBOS[combo].tolist())
+        won += ours[combo] * _row(combo)
+    return met, won / HALF_POTS
 
 
 @cache

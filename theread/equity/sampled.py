@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from theread.equity.combos import COMBOS, Ints, Weights, card_mask
+from theread.equity.combos import COMBO_MASKS, COMBOS, Ints, Weights, card_mask
 from theread.equity.dealer import play_out
 from theread.equity.evaluator import rank_table
 from theread.equity.notation import RangeError
@@ -24,12 +24,13 @@ class Holdings:
     """A range in any game."""
 
     cards: Ints  # [holding, card]
+    masks: Ints
     weights: Weights
 
     def without(self, gone: int) -> "Holdings":
         """The holdings that have some weight and no card of this mask."""
-        live = np.flatnonzero((self.weights > 0) & (np.bitwise_or.reduce(1 << self.cards.T) & gone == 0))
-        return Holdings(self.cards.take(live, axis=0), self.weights.take(live))
+        live = np.flatnonzero((self.weights > 0) & (self.masks & gone == 0))
+        return Holdings(self.cards.take(live, axis=0), self.masks.take(live), self.weights.take(live))
 
 
 # A range, or the cards that are known, the rest being random.
@@ -48,7 +49,8 @@ def hand_versus_ranges(
     hole: tuple[int, ...], ranges: Sequence[Weights], board: tuple[int, ...], seed: int, trials: int = 10_000
 ) -> tuple[float, float]:
     """A hold'em hand's equity against several ranges at once, and its standard error."""
-    shares = deal(HOLDEM, [tuple(hole), *(Holdings(COMBOS, weights) for weights in ranges)], board, seed, trials)
+    opponents = [Holdings(COMBOS, COMBO_MASKS, weights) for weights in ranges]
+    shares = deal(HOLDEM, [tuple(hole), *opponents], board, seed, trials)
     return float(shares.mean[0, 0]), float(shares.stderr[0, 0])
 
 
