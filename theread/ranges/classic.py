@@ -1,0 +1,64 @@
+"""The classic range model: eight categories, a Dirichlet prior, and one table of likelihoods for every player."""
+
+import tomllib
+from collections.abc import Sequence
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+
+from theread.equity.combos import Weights
+from theread.poker.view import Decision, Spot
+from theread.ranges.categories import CATEGORY_OF
+from theread.ranges.model import Player
+
+TABLE_PATH = Path(__file__).with_name("classic.toml")
+SMALL_BET, LARGE_BET = 0.45, 0.85  # of the pot
+_SEATS = {"LJ": "middle", "HJ": "middle", "CO": "cutoff", "BTN": "button", "SB": "small-blind", "BB": "small-blind"}
+
+
+class ClassicModel:
+    def __init__(self, path: Path = TABLE_PATH) -> None:
+        situations = tomllib.loads(path.read_text(encoding="utf-8"))
+        self.alpha: Weights = np.array(situations.pop("alpha"), dtype=np.float64)
+        self.table: dict[tuple[str, str], list[float]] = {
+            (situation, action): row for situation, rows in situations.items() for action, row in rows.items()
+        }
+        data = repr((self.alpha.tolist(), sorted(self.table.items()), CATEGORY_OF.tolist(), SMALL_BET, LARGE_BET))
+        self.name = f"classic-{blake2b(data.encode(), digest_size=4).hexdigest()}"
+        self._rows = {key: row for row, key in enumerate(self.table)}
+        self._by_combo: Weights = np.array(list(self.table.values())).take(CATEGORY_OF, axis=1)  # [entry, combo]
+        self._prior: Weights = (self.alpha / self.alpha.sum() / np.bincount(CATEGORY_OF))[CATEGORY_OF]
+        self._prior.flags.writeable = False
+
+    def prior(self, player: Player) -> Weights:
+        return self._prior
+
+    def likelihoods(self, decisions: Sequence[Decision], players: Sequence[Player]) -> Weights:
+        return self._by_combo.take([self._rows[entry(decision)] for decision in decisions], axis=0)
+
+
+def entry(decision: Decision) -> tuple[str, str]:
+    """The situation and the action under which the table lists a decision."""
+    spot, action = decision.spot, decision.action
+    if not spot.to_call and not (spot.street and spot.raises):
+        raised = action == "bet" or action == "raise"
+        # A fold that could have been a check, or a call of a short big blind in full, says as little as a check.
+        if spot.street == 0:
+            return "option", "raise" if raised else "check"
+        situation = "unbet-with-initiative" if spot.aggressor == spot.seat else "unbet"
+        if not raised:
+            return situation, "check"
+        size = decision.size
+        return situation, "small-bet" if size < SMALL_BET else "large-bet" if size > LARGE_BET else "medium-bet"
+    return _facing(spot), "raise" if action == "bet" else "call" if action == "check" else action
+
+
+def _facing(spot: Spot) -> str:
+    if spot.street:
+        return "facing-raise" if spot.raises > 1 else "facing-bet"
+    if spot.raises == 0:
+        return f"unraised-{_SEATS.get(spot.position, 'early')}"
+    if spot.raises == 1:
+        return "big-blind-facing-open" if spot.position == "BB" else "facing-open"
+    return "facing-3-bet" if spot.raises == 2 else "facing-4-bet"

@@ -1,0 +1,92 @@
+"""Bayes' rule applied along a hand: every seat's range at each decision, and the actor's equity against them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from theread.equity.combos import Weights, unblocked
+from theread.poker import cards, view
+from theread.poker.games import GAMES, HOLDEM, game_name
+from theread.poker.hand import Hand
+from theread.poker.view import Decision
+from theread.ranges.chances import Chances
+from theread.ranges.model import RangeModel, players_of
+
+Ranges: TypeAlias = tuple[Weights, ...]  # by seat, each summing to 1; reads share the arrays, so never change one
+
+
+class NoRangeError(ValueError):
+    """Ranges were asked of a game that has none."""
+
+
+class Read(NamedTuple):
+    """One decision. The ranges are None outside hold'em, and the equities where the actor's cards are unknown."""
+
+    decision: Decision
+    before: Weights | None  # the actor's range
+    after: Weights | None
+    ranges: Ranges | None  # as they stood before the action
+    equity: float | None  # against the ranges of spot.opponents; hold'em only
+    equity_stderr: float | None  # of `equity`; 0 where that is exact
+    equity_random: float | None  # against as many random hands
+
+
+def read_hand(hand: Hand, model: RangeModel) -> list[Read]:
+    """One read for each decision; none for stud and draw."""
+    if hand.game not in GAMES:
+        return []
+    decisions, chances = view.decisions(hand), Chances(hand)
+    if hand.game != HOLDEM.key:
+        return [
+            Read(decision, None, None, None, *chances.at(index, decision, None))
+            for index, decision in enumerate(decisions)
+        ]
+    reads = []
+    for index, (before, after) in enumerate(_updates(hand, model, decisions)):
+        decision = decisions[index]
+        seat = decision.spot.seat
+        reads.append(Read(decision, before[seat], after[seat], before, *chances.at(index, decision, before)))
+    return reads
+
+
+def posteriors(hand: Hand, model: RangeModel) -> list[Ranges]:
+    """Every seat's range after each decision of a hold'em hand, from the public actions and the board alone."""
+    _require_holdem(hand)
+    return [after for _, after in _updates(hand, model, view.decisions(hand))]
+
+
+def final_posterior(hand: Hand, model: RangeModel, seat: int | None = None) -> tuple[int, Weights]:
+    """A seat and its range at the end of the record: by default the last to act or, if no one has, the button."""
+    history = posteriors(hand, model)
+    if seat is None:
+        seat = view.decisions(hand)[-1].spot.seat if history else len(hand.seats) - 1
+    weights = history[-1][seat] if history else model.prior(players_of(hand)[seat])
+    return seat, _without(cards.known("".join(hand.boards)), (weights,))[0]
+
+
+def _require_holdem(hand: Hand) -> None:
+    if hand.game != HOLDEM.key:
+        raise NoRangeError(f"ranges are read in full-deck hold'em only, and this hand is {game_name(hand.game)}")
+
+
+def _updates(hand: Hand, model: RangeModel, decisions: Sequence[Decision]) -> Iterator[tuple[Ranges, Ranges]]:
+    """The ranges before and after each decision."""
+    players = players_of(hand)
+    ranges = tuple(map(model.prior, players))
+    step = 0
+    for decision, likelihood in zip(decisions, model.likelihoods(decisions, players), strict=True):
+        if dealt := [action.cards for action in hand.actions[step : decision.step] if action.kind == "board"]:
+            ranges = _without(cards.known("".join(dealt)), ranges)
+        step, seat = decision.step + 1, decision.spot.seat
+        weights = ranges[seat] * likelihood
+        weights *= 1 / weights.sum()
+        before, ranges = ranges, (*ranges[:seat], weights, *ranges[seat + 1 :])
+        yield before, ranges
+
+
+def _without(board: Sequence[int], ranges: Ranges) -> Ranges:
+    matrix = np.array(ranges)  # [seat, combo]
+    matrix *= unblocked(board)
+    matrix *= 1 / matrix.sum(axis=1, keepdims=True)
+    return tuple(matrix)
