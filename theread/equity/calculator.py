@@ -8,7 +8,7 @@ import numpy as np
 from theread.equity.combos import COMBO_MASKS, COMBOS, Weights, unblocked
 from theread.equity.exact import range_versus_range
 from theread.equity.notation import RANDOM, RangeError, parse_holding, parse_range, terms
-from theread.equity.sampled import Holdings, Seat, check_cards, check_deck_size, deal
+from theread.equity.sampled import Holdings, Seat, check_cards, check_deck_size, check_seed, deal
 from theread.poker import cards
 from theread.poker.cards import CardError
 from theread.poker.games import GAMES, Game
@@ -42,6 +42,7 @@ def calculate(
         raise RangeError(f"equity needs 2 to 10 ranges, not {len(ranges)}")
     if not 1 <= trials <= MOST_TRIALS:
         raise ValueError(f"the number of trials must be from 1 to {MOST_TRIALS:,}")
+    check_seed(seed)
     shown, removed = cards.parse(board), cards.parse(dead)
     if len(shown) not in (0, 3, 4, 5):
         raise CardError(f"a board has 3, 4 or 5 cards, or none, not {len(shown)}")

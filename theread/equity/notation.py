@@ -71,6 +71,9 @@ def terms(text: str, hole_cards: int) -> Iterator[tuple[str, float]]:
     if len(text) > LONGEST_TEXT:
         raise RangeError(f"a range may be at most {LONGEST_TEXT:,} characters long")
     tidy = re.sub(r" ?([-:]) ?| ([+%])", r"\1\2", " ".join(text.replace("–", "-").split()))
+    # Split at its comma, KQo:0,25 would drop KQo and add 52s and 52o.
+    if ambiguous := re.search(r":0,[0-9]+%?(?![^,; ])", tidy):
+        raise RangeError(f"{ambiguous[0][:40]!r}: write a weight with a decimal point, or put a space after the comma")
     for part in re.split("[,;]", tidy):
         words: list[str] = []
         for word in part.split():

@@ -77,8 +77,7 @@ def deal(
     Where every hand is known and at most ``exact_up_to`` boards can come, all of them are dealt. Ranges that collide
     too often get fewer trials than were asked for, and so a wider error.
     """
-    if not 0 <= seed < 2**63:
-        raise ValueError("the seed must be from 0 to 2**63 - 1")
+    check_seed(seed)
     size = game.hole_cards
     cards = _lay_out(game, seats, board, dead)
     gone = card_mask(card for card in (*cards, *dead) if card >= 0)
@@ -133,6 +132,11 @@ def _lay_out(game: Game, seats: Sequence[Seat], board: Sequence[int], dead: Sequ
         cards += [*hand, *[-1] * (game.hole_cards - len(hand))]
     check_deck_size(game, len(seats), len(dead))
     return cards
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**63:
+        raise ValueError("the seed must be from 0 to 2**63 - 1")
 
 
 def check_cards(game: Game, cards: Sequence[int]) -> None:

@@ -1,0 +1,20 @@
+import subprocess
+import sys
+from pathlib import Path
+
+HEADER = "from theread.equity.jit import kernel\n"
+
+
+def test_a_cached_kernel_is_compiled_again_when_its_callee_in_another_file_changes(tmp_path):
+    (tmp_path / "outer.py").write_text(f"{HEADER}from inner import inner\n@kernel\ndef outer(): return inner()\n")
+    script = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); from outer import outer; "
+    script += "print(outer(), len(outer.stats.cache_hits))"
+
+    def run():
+        root = Path(__file__).parents[2]
+        return subprocess.run([sys.executable, "-B", "-c", script], cwd=root, capture_output=True, text=True).stdout
+
+    (tmp_path / "inner.py").write_text(f"{HEADER}@kernel\ndef inner(): return 1\n")
+    assert [run(), run()] == ["1 0\n", "1 1\n"]
+    (tmp_path / "inner.py").write_text(f"{HEADER}@kernel\ndef inner(): return 22\n")
+    assert run() == "22 0\n"
