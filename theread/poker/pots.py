@@ -1,5 +1,6 @@
 """Main and side pots, and who takes them."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -42,30 +43,43 @@ def settle(table: Table, game: Game, holdings: Sequence[str], mucked: Collection
         return [0 if folded else table.pot for folded in table.folded]
     if not table.betting_over:
         return open_result
-    contests: list[Pot] = []
-    for amount, seats in pots(table):
-        claimants = tuple(seat for seat in seats if seat not in mucked) or (seats if len(seats) == 1 else ())
-        if contests and contests[-1].seats == claimants:
-            amount += contests.pop().amount
-        contests.append(Pot(amount, claimants))
+    claims = [
+        Pot(amount, tuple(seat for seat in seats if seat not in mucked) or (seats if len(seats) == 1 else ()))
+        for amount, seats in pots(table)
+    ]
     boards = [cards.known(board) for board in table.boards]
-    holes = {seat: cards.known(holdings[seat]) for pot in contests for seat in pot.seats}
+    holes = {seat: cards.known(holdings[seat]) for _, seats in claims if len(seats) > 1 for seat in seats}
+    unknown = any(len(hole) < game.hole_cards for hole in holes.values()) or min(map(len, boards)) < 5
+    if not all(seats for _, seats in claims) or (holes and unknown):
+        return open_result
+    ranks = [_ranks(game, holes, board) for board in boards]
+    # Beaten hands drop out, and pots left with the same claimants are split as one, which spares odd chips.
+    alive = {seat for _, seats in claims for board in ranks for half in _winners(board, seats) for seat in half}
+    contests: Counter[tuple[int, ...]] = Counter()
+    for amount, seats in claims:
+        contests[tuple(seat for seat in seats if seat in alive)] += amount
     won = [0] * len(holdings)
-    for amount, seats in contests:
-        if len(seats) == 1:
-            won[seats[0]] += amount
-            continue
-        if not seats or any(len(holes[seat]) < game.hole_cards for seat in seats) or min(map(len, boards)) < 5:
-            return open_result
-        for board, share in zip(boards, _divide(amount, len(boards), chip), strict=True):
-            halves = [{seat: ranking.high(game, holes[seat], board) for seat in seats}]
-            if game.high_low and any((lows := {seat: ranking.low(holes[seat], board) for seat in seats}).values()):
-                halves.append(lows)
-            for ranks, half in zip(halves, _divide(share, len(halves), chip), strict=True):
-                winners = [seat for seat in seats if ranks[seat] == max(ranks.values())]
+    for seats, amount in contests.items():
+        for board, share in zip(ranks, _divide(amount, len(ranks), chip), strict=True):
+            halves = _winners(board, seats)
+            for winners, half in zip(halves, _divide(share, len(halves), chip), strict=True):
                 for seat, part in zip(winners, _divide(half, len(winners), chip), strict=True):
                     won[seat] += part
     return list(won)
+
+
+def _ranks(game: Game, holes: dict[int, tuple[int, ...]], board: tuple[int, ...]) -> list[dict[int, int]]:
+    """Each seat's high hand and, in a high-low game, its low."""
+    highs = {seat: ranking.high(game, hole, board) for seat, hole in holes.items()}
+    return [highs, {seat: ranking.low(hole, board) for seat, hole in holes.items()}] if game.high_low else [highs]
+
+
+def _winners(ranks: list[dict[int, int]], seats: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """Who takes the high half of a pot and, if any of its claimants has a low, who takes the other."""
+    if len(seats) == 1:
+        return [seats]
+    bests = [(half, max(half[seat] for seat in seats)) for half in ranks]
+    return [tuple(seat for seat in seats if half[seat] == best) for half, best in bests if best]
 
 
 def _reach(table: Table, level: int) -> int:

@@ -1,6 +1,7 @@
 """The betting of a community-card game: one engine that both plays hands and replays them."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from theread.poker import money
 from theread.poker.games import Limit
@@ -77,6 +78,9 @@ class Table:
         """The least and the most that the seat may bet or raise to, or None if it may not."""
         if self._why_no_raise(seat) or (self.limit is Limit.FIXED and self.raises >= RAISE_CAP):
             return None
+        # Most rooms don't let an all-in below the least bet reopen a check or a limp. Some do, so `raise_to` takes it.
+        if self.raises and self.top - self.bets[seat] < self._reopens(self._bet) and self._has_acted(seat):
+            return None
         return self._raise_sizes(seat)
 
     def post(self, kind: Kind, seat: int, amount: int) -> None:
@@ -119,7 +123,9 @@ class Table:
         least, most = self._raise_sizes(seat)
         if total > most:
             raise IllegalHandError(f"a bet to {money.spell(total)} is above the most allowed, {money.spell(most)}")
-        if total < least and total < self._deepest_opponent(seat):  # a smaller raise may put all others in
+        # A smaller raise may put all others in or, in fixed-limit, complete a short all-in to a whole bet.
+        completes = self.limit is Limit.FIXED and total > self.top and not total % (self._bet or 1)
+        if total < least and total < self._deepest_opponent(seat) and not completes:
             raise IllegalHandError(f"a bet to {money.spell(total)} is below the least allowed, {money.spell(least)}")
         self.apply(Action("raise" if self.top else "bet", seat, total - self.bets[seat]))
 
@@ -202,11 +208,23 @@ class Table:
         folded, bets = self.folded, self.bets
         return max([stack + bets[i] for i, stack in enumerate(self.stacks) if i != seat and not folded[i]])
 
+    @property
+    def _bet(self) -> int:
+        return self.big_bet if self.big_bet and self.street > 1 else self.min_bet
+
+    def _reopens(self, full: int) -> int:
+        """What a seat that has acted must face to raise again: a full raise, or in fixed-limit half a bet."""
+        return min(full, (self._bet + 1) // 2) if self.limit is Limit.FIXED else full
+
+    def _has_acted(self, seat: int) -> bool:
+        this_street = takewhile(lambda action: action.kind != "board", reversed(self.actions))
+        return any(action.seat == seat and action.kind in DECISIONS for action in this_street)
+
     def _why_no_raise(self, seat: int) -> str:
         owed = self.top - self.bets[seat]
         if self.stacks[seat] <= owed:
             return f"player {seat + 1} raises without the chips to do more than call"
-        if owed < self.full_raise:
+        if owed < self._reopens(self.full_raise):
             return f"player {seat + 1} raises although a short all-in did not reopen the betting"
         if self._deepest_opponent(seat) <= self.top:
             return f"player {seat + 1} raises with no one left who could call"
@@ -214,8 +232,7 @@ class Table:
 
     def _raise_sizes(self, seat: int) -> tuple[int, int]:
         all_in = self.stacks[seat] + self.bets[seat]
-        bet = self.big_bet if self.big_bet and self.street > 1 else self.min_bet
-        least = min(self.top + max(self.full_raise, bet), all_in)
+        least = min(self.top + max(self.full_raise, self._bet), all_in)
         if self.limit is Limit.NO:
             return least, all_in
         if self.limit is Limit.POT:

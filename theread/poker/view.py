@@ -78,6 +78,8 @@ def decisions(hand: Hand) -> list[Decision]:
         action = hand.actions[step]
         if action.kind in DECISIONS:
             spot = spot_at(table, action.seat, names[action.seat], hand.big_blind)
+            if action.kind == "raise" and not spot.can_raise:  # this room's rules are looser than those we deal by
+                spot = spot._replace(can_raise=True)
             all_in = action.amount > 0 and action.amount == table.stacks[action.seat]
             found.append(Decision(spot, action.kind, action.amount / hand.big_blind, all_in, step))
         table.apply(action)
