@@ -33,6 +33,24 @@ def test_ranges_that_collide_are_sampled_without_bias_in_either_order(ranges):
         assert result.equity[::step] == pytest.approx(expected, abs=4 * result.stderr)
 
 
+@pytest.mark.parametrize("ranges", [["AA,77:0.3", "AA,AKs,QQ:0.5"], ["KK,AhQh:0.5", "AK,KK:0.2", "JJ,AsKs"]])
+def test_a_hand_against_colliding_ranges_is_sampled_without_bias_in_either_order(ranges):
+    board = parse("9c5d2h8c")
+    expected = every_deal(["KcQc", *ranges], board)[0]
+    for step in (1, -1):
+        equity, stderr = hand_versus_ranges(parse("KcQc"), [*map(parse_range, ranges[::step])], board, 0, 400_000)
+        assert equity == pytest.approx(expected, abs=4 * stderr)
+
+
+def test_a_board_that_plays_is_shared_by_a_full_table():
+    assert hand_versus_random(HOLDEM, parse("2c3d"), 9, parse("AsKsQsJsTs"), 0)[0] == pytest.approx(0.1)
+
+
+def test_a_hand_is_refused_against_a_range_that_it_blocks():
+    with pytest.raises(RangeError, match="same cards"):
+        hand_versus_ranges(parse("AsAh"), [parse_range("KK"), parse_range("AsKs")], (), 0)
+
+
 def test_identical_tight_ranges_have_equal_equity():
     result = calculate(["AA,KK:0.1,QQ:0.02"] * 3, trials=50_000)
     assert result.equity == pytest.approx([1 / 3] * 3, abs=4 * result.stderr)
@@ -76,7 +94,7 @@ def test_a_random_opponent_is_dealt_evenly():
 
 def test_a_seed_fixes_the_result_on_every_platform():
     results = [hand_versus_random(HOLDEM, parse("KsQd"), 1, (), seed)[0] for seed in (1, 2, 1)]
-    assert results[0] == results[2] == 0.6081 != results[1]
+    assert results[0] == results[2] == 0.61095 != results[1]
 
 
 @pytest.mark.parametrize("ranges", [["AA"] * 3, ["AA,KK:1e-12"] * 3, ["QQ+"] * 7])

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from theread.equity.checks import check_cards, check_deck_size, check_seed
 from theread.equity.combos import COMBO_MASKS, COMBOS, Weights, unblocked
 from theread.equity.exact import range_versus_range
 from theread.equity.notation import RANDOM, RangeError, parse_holding, parse_range, terms
-from theread.equity.sampled import Holdings, Seat, check_cards, check_deck_size, check_seed, deal
+from theread.equity.sampled import Holdings, Seat, deal
 from theread.poker import cards
 from theread.poker.cards import CardError
 from theread.poker.games import GAMES, Game

@@ -45,4 +45,5 @@ def card_mask(cards: Iterable[int]) -> int:
 
 def unblocked(cards: Iterable[int]) -> NDArray[np.bool_]:
     """Which combos hold none of these cards."""
-    return np.logical_not(COMBO_MASKS & card_mask(cards))
+    free: NDArray[np.bool_] = COMBO_MASKS & card_mask(cards) == 0
+    return free

@@ -3,53 +3,11 @@
 import numpy as np
 
 from theread.equity.combos import Ints, Weights
+from theread.equity.draws import GOLDEN, alias_tables, below, pick, scramble
 from theread.equity.evaluator import CARD_KEYS, Table, hand_rank, plain_rank
 from theread.equity.jit import inlined, kernel
 
 _LOW_BITS = np.array([2 << card // 4 if card < 28 else int(card >= 48) for card in range(52)])  # ace low, to the eight
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-
-
-@inlined
-def _scramble(state: np.uint64) -> np.uint64:
-    """SplitMix64: adding ``_GOLDEN`` to the state between calls gives a stream of random words."""
-    state = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ state >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return state ^ state >> np.uint64(31)
-
-
-@inlined
-def _below(word: np.uint64, limit: int) -> int:
-    """A number below the limit, from a word's upper half."""
-    return int(np.int64(word >> np.uint64(32))) * limit >> 32
-
-
-@kernel
-def _alias_tables(weights: Weights, starts: Ints) -> tuple[Weights, Ints]:
-    """Walker's alias method for each range: pick a holding evenly, and keep it with a chance or take its alias."""
-    keep, alias = np.empty(len(weights), dtype=np.float64), np.empty(len(weights), dtype=np.int64)
-    queue = np.empty(len(weights), dtype=np.int64)  # the light holdings from the front, the heavy from the back
-    for player in range(len(starts) - 1):
-        start, end = starts[player], starts[player + 1]
-        total = 0.0
-        for i in range(start, end):
-            total += weights[i]
-        light, heavy = start, end
-        for i in range(start, end):
-            keep[i], alias[i] = weights[i] / total * (end - start), i
-            if keep[i] < 1:
-                queue[light] = i
-                light += 1
-            else:
-                heavy -= 1
-                queue[heavy] = i
-        for place in range(start, end):
-            if place < heavy < end:
-                small, large = queue[place], queue[heavy]
-                alias[small] = large
-                keep[large] -= 1 - keep[small]
-                heavy += keep[large] < 1
-    return keep, alias
 
 
 @inlined
@@ -103,23 +61,19 @@ def play_out(
 ) -> int:
     """Add up the shares of so many showdowns, and return how many took place."""
     players, size = len(starts) - 1, holdings.shape[1]
-    keep, alias = _alias_tables(weights, starts)
+    keep, alias = alias_tables(weights, starts)
     ranks, pairs = np.zeros((2, players), dtype=np.int64), np.zeros((3, 15), dtype=np.int64)
     picks = np.empty(len(blanks), dtype=np.int64)
     for i in range(len(blanks)):
         picks[i] = i
-    state = _scramble(np.uint64(seed))
+    state = scramble(np.uint64(seed))
     played = 0
     while played < trials and misdeals >= 0:
         used = clash = 0
         for player in range(players):
             if starts[player] < starts[player + 1]:
-                state += _GOLDEN
-                word = _scramble(state)
-                holding = starts[player] + _below(word, starts[player + 1] - starts[player])
-                chance = np.int64(word & np.uint64(0xFFFFFFFF)) * 2.0**-32
-                other = alias[holding]
-                holding = holding if chance < keep[holding] else other
+                state += GOLDEN
+                holding = pick(scramble(state), keep, alias, starts[player], starts[player + 1])
                 for i in range(size):
                     card = cards[5 + player * size + i] = holdings[holding, i]
                     clash |= used >> card & 1
@@ -134,8 +88,8 @@ def play_out(
         if seed >= 0:
             filled = 0
             while filled < len(blanks):
-                state += _GOLDEN
-                card = cards[blanks[filled]] = deck[_below(_scramble(state), len(deck))]
+                state += GOLDEN
+                card = cards[blanks[filled]] = deck[below(scramble(state), len(deck))]
                 filled += 1 - (used >> card & 1)
                 used |= 1 << card
         elif len(blanks):

@@ -1,4 +1,4 @@
-"""Exact heads-up hold'em equity before the flop, read from the table that ``make_preflop`` writes."""
+"""Hold'em equity before the flop, read from the tables that ``make_preflop`` writes."""
 
 from functools import cache
 from math import comb
@@ -10,6 +10,7 @@ from theread.equity.combos import CLASS_OF, COMBOS, Ints, Weights, combo_index, 
 
 TABLE_PATH = Path(__file__).with_name("preflop.npz")
 HALF_POTS = 2 * comb(48, 5)  # the table counts two for each board won and one for each tied
+MULTIWAY_TRIALS = 250_000  # one sample serves every hand of a class, so its error does not average away
 # The table has a row for one combo of each class; the others differ from it only by the names of the suits.
 EXAMPLES: Ints = np.unique(CLASS_OF, return_index=True)[1]
 
@@ -33,6 +34,13 @@ def class_equities() -> Weights:
     """The equity of each of the 169 classes against a random hand."""
     equities: Weights = _table().sum(axis=1, dtype=np.int64) / (HALF_POTS * comb(50, 2))
     return equities
+
+
+@cache
+def multiway_equities() -> Weights:
+    """[class, opponents - 2]: the sampled equity against two to nine random hands."""
+    with np.load(TABLE_PATH) as stored:
+        return np.asarray(stored["multiway"], dtype=np.float64)
 
 
 @cache

@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from theread.equity.combos import COMBO_MASKS, COMBOS, Ints, Weights, card_mask
+from theread.equity.checks import check_cards, check_deck_size, check_seed
+from theread.equity.combos import Ints, Weights, card_mask
 from theread.equity.dealer import play_out
 from theread.equity.evaluator import rank_table
+from theread.equity.field import face_field
 from theread.equity.notation import RangeError
-from theread.poker.cards import NAMES, CardError
+from theread.poker.cards import CardError
 from theread.poker.games import HOLDEM, Game
 
 MISDEALS_PER_TRIAL = 2_000
 MOST_MISDEALS = 20_000_000  # beyond twenty a trial; about a second
 FEWEST_TRIALS = 100
+
+Sum = TypeVar("Sum", float, Weights)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +53,15 @@ def hand_versus_ranges(
     hole: tuple[int, ...], ranges: Sequence[Weights], board: tuple[int, ...], seed: int, trials: int = 10_000
 ) -> tuple[float, float]:
     """A hold'em hand's equity against several ranges at once, and its standard error."""
-    opponents = [Holdings(COMBOS, COMBO_MASKS, weights) for weights in ranges]
-    shares = deal(HOLDEM, [tuple(hole), *opponents], board, seed, trials)
-    return float(shares.mean[0, 0]), float(shares.stderr[0, 0])
+    return _holdem_hand(hole, np.array(ranges, dtype=np.float64).reshape(len(ranges), 1326), 0, board, seed, trials)
 
 
 def hand_versus_random(
     game: Game, hole: tuple[int, ...], opponents: int, board: tuple[int, ...], seed: int, trials: int = 10_000
 ) -> tuple[float, float]:
     """A hand's equity against so many random hands at once, and its standard error."""
+    if game is HOLDEM and len(hole) == 2:
+        return _holdem_hand(hole, np.empty((0, 1326)), opponents, board, seed, trials)
     shares = deal(game, [tuple(hole), *[()] * opponents], board, seed, trials)
     return float(shares.mean[0, 0]), float(shares.stderr[0, 0])
 
@@ -110,15 +114,42 @@ def deal(
         np.array(contested, dtype=np.int64),
         -1 if exact else seed,
         trials,
-        min(MISDEALS_PER_TRIAL * trials, MOST_MISDEALS + 20 * trials),
+        _misdeals(trials),
         sums,
     )
+    _require_enough(played, trials)
+    stderr = np.zeros_like(sums[0]) if exact else _stderr(sums[0], sums[1], played)
+    return Shares(sums[0] / played, stderr, played, exact)
+
+
+def _holdem_hand(
+    hole: tuple[int, ...], ranges: Weights, randoms: int, board: tuple[int, ...], seed: int, trials: int
+) -> tuple[float, float]:
+    check_seed(seed)
+    if len(hole) != 2 or len(board) > 5:
+        raise CardError(f"{HOLDEM.name} has five board cards, and 2 in each hand")
+    check_cards(HOLDEM, (*hole, *board))
+    check_deck_size(HOLDEM, 1 + len(ranges) + randoms, 0)
+    total, squares, played = face_field(
+        rank_table(HOLDEM), card_mask(hole), card_mask(board), ranges, randoms, seed, trials, _misdeals(trials)
+    )
+    _require_enough(played, trials)
+    return total / played, _stderr(total, squares, played)
+
+
+def _misdeals(trials: int) -> int:
+    return min(MISDEALS_PER_TRIAL * trials, MOST_MISDEALS + 20 * trials)
+
+
+def _require_enough(played: int, trials: int) -> None:
     if played < min(trials, FEWEST_TRIALS) or not played:
         raise RangeError("these ranges need the same cards so often that they can never, or hardly ever, all be dealt")
-    mean = sums[0] / played
+
+
+def _stderr(total: Sum, squares: Sum, played: int) -> Sum:
     # The 2.25 keeps n equal results from claiming certainty: their 95% interval is 3/n, by the rule of three.
-    stderr = np.zeros_like(mean) if exact else np.sqrt(sums[1] - sums[0] * mean + 2.25) / played
-    return Shares(mean, stderr, played, exact)
+    stderr: Sum = (squares - total * total / played + 2.25) ** 0.5 / played
+    return stderr
 
 
 def _lay_out(game: Game, seats: Sequence[Seat], board: Sequence[int], dead: Sequence[int]) -> list[int]:
@@ -132,26 +163,3 @@ def _lay_out(game: Game, seats: Sequence[Seat], board: Sequence[int], dead: Sequ
         cards += [*hand, *[-1] * (game.hole_cards - len(hand))]
     check_deck_size(game, len(seats), len(dead))
     return cards
-
-
-def check_seed(seed: int) -> None:
-    if not 0 <= seed < 2**63:
-        raise ValueError("the seed must be from 0 to 2**63 - 1")
-
-
-def check_cards(game: Game, cards: Sequence[int]) -> None:
-    """Refuse a card that is not in the game's deck, or is in two places."""
-    deck, seen = game.deck, set()
-    for card in cards:
-        if card not in deck:
-            raise CardError(f"the card {NAMES[card] if 0 <= card < 52 else card} is not in the deck of {game.name}")
-        if card in seen:
-            raise CardError(f"the card {NAMES[card]} appears twice")
-        seen.add(card)
-
-
-def check_deck_size(game: Game, players: int, dead: int) -> None:
-    needed = players * game.hole_cards + 5 + dead
-    if needed > len(game.deck):
-        uses = f"{players} hands, the board and the dead cards" if dead else f"{players} hands and the board"
-        raise CardError(f"{uses} need {needed} cards, and {game.name} has {len(game.deck)}")

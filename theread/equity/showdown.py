@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from theread.equity.checks import check_cards
 from theread.equity.combos import Weights, combo_index
 from theread.equity.preflop import preflop_row
-from theread.equity.sampled import check_cards, deal
+from theread.equity.sampled import deal
 from theread.poker.games import HOLDEM, Game
 
 TRIALS = 50_000  # a standard error of at most 0.23% of the pot

@@ -1,23 +1,25 @@
 """The actor's equity at each decision of one hand, from nothing that the actor did not know at the time."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
 
-from theread.equity.combos import CLASS_OF, COMBOS, Weights, combo_index, unblocked
+from theread.equity.combos import CLASS_OF, Weights, card_mask, combo_index
 from theread.equity.exact import versus_each_combo
 from theread.equity.notation import RangeError
-from theread.equity.preflop import EXAMPLES
+from theread.equity.preflop import multiway_equities
 from theread.equity.sampled import hand_versus_random, hand_versus_ranges
 from theread.poker import cards
 from theread.poker.games import GAMES, HOLDEM
 from theread.poker.hand import Hand
 from theread.poker.view import Decision, Spot
+from theread.ranges.bayes import mean_result
 
 TRIALS = 10_000
-CLASS_TRIALS = 40_000  # one sample serves every hand of a class, so its error does not average away
+QUICK_TRIALS = 1_000
+_EVERY_COMBO = np.ones(1326)
 _BOARD_CARDS = (0, 3, 4, 5)
 
 
@@ -30,15 +32,16 @@ class Chance(NamedTuple):
 class _HeadsUp(NamedTuple):
     """One holding on one board."""
 
-    results: Weights  # [2, combo]: the equity against each combo, and 1 where that combo can be dealt
+    results: Weights  # the equity against each combo
+    gone: int  # the mask of the holding and the board
     random: float
 
 
 class Chances:
     """Keeps what a seat's decisions on one street have in common."""
 
-    def __init__(self, hand: Hand) -> None:
-        self._hand, self._game = hand, GAMES[hand.game]
+    def __init__(self, hand: Hand, trials: int) -> None:
+        self._hand, self._game, self._trials = hand, GAMES[hand.game], trials
         self._holes = [_hole(seat.cards) for seat in hand.seats]
         self._second_board = next(
             (step for step, action in enumerate(hand.actions) if action.seat and action.kind == "board"),
@@ -60,14 +63,12 @@ class Chances:
         if ranges is None:
             return Chance(equity_random=self._versus_random(index, spot))
         if opponents == 1:
-            results, random = self._versus_one(spot)
-            # Not a matrix product, whose last digits depend on the BLAS and its threads.
-            won, dealt = np.einsum("rc,c->r", results, ranges[spot.opponents[0]]).tolist()
-            return Chance(min(won / dealt, 1.0), 0.0, random)
+            results, gone, random = self._versus_one(spot)
+            return Chance(mean_result(results, ranges[spot.opponents[0]], gone), 0.0, random)
         random = self._versus_random(index, spot)
         try:
             theirs = [ranges[seat] for seat in spot.opponents]
-            return Chance(*hand_versus_ranges(hole, theirs, spot.board, self._seed(index), TRIALS), random)
+            return Chance(*hand_versus_ranges(hole, theirs, spot.board, self._seed(index), self._trials), random)
         except RangeError:  # so many narrow ranges that they can hardly all be dealt
             return Chance(equity_random=random)
 
@@ -83,12 +84,11 @@ class Chances:
     def _versus_random(self, index: int, spot: Spot) -> float:
         hole, opponents = self._holes[spot.seat], len(spot.opponents)
         if self._game is HOLDEM and not spot.street:
-            return _class_versus_random(int(CLASS_OF[combo_index(*hole)]), opponents)
+            return float(multiway_equities()[CLASS_OF[combo_index(*hole)], opponents - 2])
         key = spot.seat, spot.street, opponents
         if key not in self._random:
-            self._random[key] = hand_versus_random(self._game, hole, opponents, spot.board, self._seed(index), TRIALS)[
-                0
-            ]
+            seed = self._seed(index)
+            self._random[key], _ = hand_versus_random(self._game, hole, opponents, spot.board, seed, self._trials)
         return self._random[key]
 
     def _seed(self, index: int) -> int:
@@ -101,23 +101,17 @@ class Chances:
         return ascii((hand.site, hand.number, [(seat.name, seat.stack) for seat in hand.seats]))
 
 
+@lru_cache(maxsize=4096)
 def _hole(holding: str) -> tuple[int, ...]:
     """Sorted, so that the order in which a file lists the cards changes no sample."""
     return () if "?" in holding else tuple(sorted(cards.known(holding)))
 
 
 def _heads_up(hole: tuple[int, ...], board: tuple[int, ...]) -> _HeadsUp:
-    results = np.array([versus_each_combo((hole[0], hole[1]), board), unblocked((*hole, *board))], dtype=np.float64)
-    won, dealt = results.sum(axis=1).tolist()
-    return _HeadsUp(results, won / dealt)
+    results, gone = versus_each_combo((hole[0], hole[1]), board), card_mask((*hole, *board))
+    return _HeadsUp(results, gone, mean_result(results, _EVERY_COMBO, gone))
 
 
 @cache
 def _preflop_heads_up(hole: tuple[int, ...]) -> _HeadsUp:
     return _heads_up(hole, ())
-
-
-@cache
-def _class_versus_random(hand_class: int, opponents: int) -> float:
-    hole = tuple(COMBOS[EXAMPLES[hand_class]].tolist())
-    return hand_versus_random(HOLDEM, hole, opponents, (), 10 * hand_class + opponents, CLASS_TRIALS)[0]

@@ -10,7 +10,8 @@ from theread.poker import cards, view
 from theread.poker.games import GAMES, HOLDEM, game_name
 from theread.poker.hand import Hand
 from theread.poker.view import Decision
-from theread.ranges.chances import Chances
+from theread.ranges.bayes import updated
+from theread.ranges.chances import QUICK_TRIALS, TRIALS, Chances
 from theread.ranges.model import RangeModel, players_of
 
 Ranges: TypeAlias = tuple[Weights, ...]  # by seat, each summing to 1; reads share the arrays, so never change one
@@ -32,11 +33,14 @@ class Read(NamedTuple):
     equity_random: float | None  # against as many random hands
 
 
-def read_hand(hand: Hand, model: RangeModel) -> list[Read]:
-    """One read for each decision; none for stud and draw."""
+def read_hand(hand: Hand, model: RangeModel, *, quick: bool = False) -> list[Read]:
+    """One read for each decision; none for stud and draw.
+
+    ``quick`` is for bulk replay: what is sampled gets fewer trials and so a wider error. What is exact stays so.
+    """
     if hand.game not in GAMES:
         return []
-    decisions, chances = view.decisions(hand), Chances(hand)
+    decisions, chances = view.decisions(hand), Chances(hand, QUICK_TRIALS if quick else TRIALS)
     if hand.game != HOLDEM.key:
         return [
             Read(decision, None, None, None, *chances.at(index, decision, None))
@@ -76,17 +80,14 @@ def _updates(hand: Hand, model: RangeModel, decisions: Sequence[Decision]) -> It
     ranges = tuple(map(model.prior, players))
     step = 0
     for decision, likelihood in zip(decisions, model.likelihoods(decisions, players), strict=True):
-        if dealt := [action.cards for action in hand.actions[step : decision.step] if action.kind == "board"]:
+        between = hand.actions[step : decision.step]
+        if between and (dealt := [action.cards for action in between if action.kind == "board"]):
             ranges = _without(cards.known("".join(dealt)), ranges)
         step, seat = decision.step + 1, decision.spot.seat
-        weights = ranges[seat] * likelihood
-        weights *= 1 / weights.sum()
-        before, ranges = ranges, (*ranges[:seat], weights, *ranges[seat + 1 :])
+        before, ranges = ranges, (*ranges[:seat], updated(ranges[seat], likelihood), *ranges[seat + 1 :])
         yield before, ranges
 
 
 def _without(board: Sequence[int], ranges: Ranges) -> Ranges:
-    matrix = np.array(ranges)  # [seat, combo]
-    matrix *= unblocked(board)
-    matrix *= 1 / matrix.sum(axis=1, keepdims=True)
-    return tuple(matrix)
+    possible = unblocked(board).astype(np.float64)
+    return tuple([updated(weights, possible) for weights in ranges])
