@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import blake2b
 
-from theread.poker import cards
+from theread.poker import cards, money
 from theread.poker.deck import require_one_deck
-from theread.poker.games import GAMES
+from theread.poker.games import GAMES, HOLDEM, Limit, game_name
 from theread.poker.hand import DECISIONS, Hand, IllegalHandError, Seat
 
 
@@ -22,15 +23,20 @@ def hand_id(hand: Hand) -> str:
     if hand.site and hand.number:
         # The numbers may start again each night, but who sat with what tells such hands apart, and two players'
         # copies agree on it.
-        return f"{hand.site}:{hand.number}:{_digest(seating)}"
+        return f"{hand.site}:{hand.number}:{digest(seating)}"
     holdings = ["".join(sorted(cards.split(seat.cards))) for seat in hand.seats]
     play = [action[:] for action in hand.actions if action.kind != "show" and action.kind != "muck"]
-    return f"{hand.site or 'hand'}:{_digest(f'{seating}|{holdings}|{play}')}"
+    return f"{hand.site or 'hand'}:{digest(f'{seating}|{holdings}|{play}')}"
 
 
-def player_id(site: str, name: str) -> int:
-    """A 63-bit number for a site and a name, the same in any database."""
-    return int.from_bytes(blake2b(f"{site}\0{name}".encode(), digest_size=8).digest()) >> 1
+def player_id(site: str, name: str, pool: bool = False, simulated: bool = False) -> int:
+    """A 63-bit number for a site and a name, the same in any database. No pool or simulated player has a real one's."""
+    return int.from_bytes(blake2b(f"{site}\0{name}\0{pool:d}{simulated:d}".encode(), digest_size=8).digest()) >> 1
+
+
+def stake_name(hand: Hand) -> str:
+    """Such as "NL 0.05/0.10 USD". A tournament's blinds keep rising, so all its levels are one stake."""
+    return _stake_name(hand.limit, hand.game, hand.small_blind, hand.big_blind, hand.currency, bool(hand.tournament))
 
 
 def merge(copies: Sequence[Hand]) -> Hand:
@@ -53,7 +59,17 @@ def merge(copies: Sequence[Hand]) -> Hand:
     return merged
 
 
-def _digest(text: str) -> str:
+@lru_cache(maxsize=1024)
+def _stake_name(limit: Limit, game: str, small_blind: int, big_blind: int, currency: str, tournament: bool) -> str:
+    kind = f"{limit.value[0].upper()}L" + ("" if game == HOLDEM.key else f" {game_name(game)}")
+    if tournament:
+        return f"{kind} tournament"
+    cents = bool(small_blind % money.UNIT or big_blind % money.UNIT)
+    blinds = "/".join(money.spell(blind, cents) for blind in (small_blind, big_blind) if blind)
+    return f"{kind} {blinds} {currency or 'chips'}"
+
+
+def digest(text: str) -> str:
     return blake2b(text.encode(), digest_size=10).hexdigest()
 
 

@@ -14,9 +14,13 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
+REVISION = "0001"  # the Alembic revision that these tables are at
+
 metadata = MetaData()
+_Sorted = Text().with_variant(Text(collation="C"), "postgresql")  # in the same order in every database
 _Serial = BigInteger().with_variant(Integer(), "sqlite")  # only INTEGER makes a SQLite key the row's own id
 
 
@@ -77,10 +81,10 @@ hands = Table(
     "hands",
     metadata,
     _key("ref", _Serial),  # the seq of the hand's first copy: rising keys keep a large import quick; never shown
-    _required("id", Text),
+    _required("id", _Sorted),
     _required("site", Text),
     _required("number", Text),
-    _required("played_at", Text),  # UTC in ISO form, or empty
+    _required("played_at", _Sorted),  # UTC in ISO form, or empty
     _required("game", Text),
     _required("betting", Text),
     _required("currency", Text),
@@ -89,6 +93,7 @@ hands = Table(
     _required("tournament", Boolean),
     _required("simulated", Boolean),
     _required("players", SmallInteger),
+    _required("table_size", SmallInteger),  # the chairs, or the players where the file does not say
     _required("pot", BigInteger),
     _required("pot_bb", Double),
     _required("pot_type", Text),
@@ -96,7 +101,7 @@ hands = Table(
     _required("board", Text),
     _required("showdown", Boolean),
     UniqueConstraint("id", name="uq_hands_id"),
-    Index("ix_hands_played_at", "played_at"),
+    Index("ix_hands_played_at", "played_at", "id"),
 )
 
 players = Table(
@@ -104,8 +109,10 @@ players = Table(
     metadata,
     _key("id", _Serial),  # identity.player_id
     _required("site", Text),
-    _required("name", Text),
+    _required("name", _Sorted),
+    _required("named_at", _Sorted),  # where names can change, the time of the hand that the name is from
     _required("pool", Boolean),  # stands for all the anonymous seats of a site and stake
+    _required("simulated", Boolean),
 )
 
 seats = Table(
@@ -114,23 +121,27 @@ seats = Table(
     _key("hand_ref", BigInteger),
     _key("seat", SmallInteger),
     _required("player_id", BigInteger),
-    _required("name", Text),  # as the file spells it
+    _required("name", _Sorted),  # as the file spells it
     _required("position", Text),
-    _required("cards", Text),
-    _required("hero", Boolean),
+    _required("cards", Text),  # highest first in the community-card games
+    _required("hero", Boolean),  # the file was written from this seat
+    _required("showdown", Boolean),
     Column("stack_bb", Double),
     Column("net", BigInteger),
+    Column("net_bb", Double),
     _required("chances", Integer),  # one bit for each of statistics.RATES: the player had the chance
     _required("taken", Integer),  # the same bits: the player took it
     _required("aggressive", SmallInteger),  # postflop bets and raises
     _required("calls", SmallInteger),  # postflop
     Index("ix_seats_player", "player_id", "hand_ref"),
+    Index("ix_seats_hero", "player_id", sqlite_where=text("hero = 1"), postgresql_where=text("hero")),
     sqlite_with_rowid=False,
 )
 
 # The hands that replay has read, and with which model.
 reads = Table("reads", metadata, _key("hand_ref", _Serial), _required("model", Text))
 
+WHOLE = 1_000_000  # a range's shares are stored in millionths, at under half the size of a float
 CATEGORY_COLUMNS = (
     "premium", "strong", "medium", "speculative", "weak_broadway", "suited_gappers", "trash_broadway", "garbage",
 )  # fmt: skip
@@ -150,6 +161,6 @@ decisions = Table(
     Column("equity", Double),  # against the opponents' posteriors
     Column("equity_stderr", Double),  # 0 where exact
     Column("equity_random", Double),
-    *(Column(name, Double) for name in CATEGORY_COLUMNS),  # the actor's posterior after acting; hold'em only
+    *(Column(name, Integer) for name in CATEGORY_COLUMNS),  # the actor's posterior after acting; hold'em only
     sqlite_with_rowid=False,
 )

@@ -1,0 +1,32 @@
+"""From hands to their rows in `decisions`. No database is involved, so workers can do it."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from theread.ranges.categories import CATEGORIES, category_weights
+from theread.ranges.model import RangeModel
+from theread.ranges.reading import Read, read_hand
+from theread.store.log import merged
+from theread.store.rows import Row
+from theread.store.schema import WHOLE
+
+Unread: TypeAlias = dict[int, dict[int, str]]  # by hand: each live copy's payload
+Reading: TypeAlias = dict[int, tuple[set[int], list[Row]]]  # by hand: the copies that were read, and the rows
+_NO_SHARES = (None,) * len(CATEGORIES)
+
+
+def read_batch(model: RangeModel, batch: Unread) -> Reading:
+    return {
+        ref: (set(copies), [_row(ref, *pair) for pair in enumerate(read_hand(merged(copies.values()), model))])
+        for ref, copies in batch.items()
+    }
+
+
+def _row(ref: int, index: int, read: Read) -> Row:
+    decision, spot = read.decision, read.decision.spot
+    shares = _NO_SHARES if read.after is None else np.rint(category_weights(read.after) * WHOLE).astype(int).tolist()
+    return (
+        ref, index, spot.seat, spot.street, decision.action, decision.line, decision.amount, spot.pot,
+        spot.required_equity, read.equity, read.equity_stderr, read.equity_random, *shares,
+    )  # fmt: skip

@@ -1,0 +1,78 @@
+"""The reads: each decision's posterior and equity, for the live hands that the current model has not read."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Engine, Select, delete, func, select
+
+from theread.replay import facts
+from theread.replay.models import current_model
+from theread.replay.progress import Progress, silent
+from theread.replay.read_rows import Reading, Unread, read_batch
+from theread.replay.workers import in_order
+from theread.store import checkpoints, log
+from theread.store.rows import insert_rows
+from theread.store.schema import decisions, hands, reads
+
+BATCH = 250  # hands to a transaction
+
+
+class ReplayResult(NamedTuple):
+    hands: int
+    decisions: int
+
+
+def replay(db: Engine, rebuild: bool = False, workers: int = 1, progress: Progress = silent) -> ReplayResult:
+    """Returns what this run read. ``rebuild`` first throws away every projection."""
+    if rebuild:
+        facts.discard(db)
+    facts.catch_up(db, progress)
+    model = current_model(db)
+    with db.connect() as connection:
+        total = count_unread(connection, model.name)
+    read = written = 0
+    if total:
+        progress("Reading ranges", 0, total)
+    for reading in in_order(partial(read_batch, model), _batches(db, model.name), workers):
+        with facts.changing(db) as connection:
+            written += _store(connection, model.name, reading)
+        read += len(reading)
+        progress("Reading ranges", read, max(total, read))
+    return ReplayResult(read, written)
+
+
+def count_unread(connection: Connection, model: str) -> int:
+    return connection.execute(select(func.count()).select_from(_unread(connection, model).subquery())).scalar_one()
+
+
+def _unread(connection: Connection, model: str, after: int = 0) -> Select[int]:
+    after = max(after, checkpoints.position(connection, "reads", model))
+    done = select(reads.c.hand_ref).where(reads.c.hand_ref == hands.c.ref, reads.c.model == model).exists()
+    return select(hands.c.ref).where(hands.c.ref > after, ~done)
+
+
+def _batches(db: Engine, model: str) -> Iterator[Unread]:
+    after = 0
+    while True:
+        with db.connect() as connection:
+            refs = connection.scalars(_unread(connection, model, after).order_by(hands.c.ref).limit(BATCH)).all()
+            if not refs:
+                return
+            batch = log.live_payloads(connection, refs)
+        yield batch
+        after = refs[-1]
+
+
+def _store(connection: Connection, model: str, reading: Reading) -> int:
+    # A hand that gained or lost a copy while it was being read is left for the next replay.
+    now = log.supplied_copies(connection, list(reading))
+    refs = sorted(ref for ref, (copies, _) in reading.items() if now.get(ref) == copies)
+    for table in (decisions, reads):
+        connection.execute(delete(table).where(table.c.hand_ref.in_(refs)))
+    rows = [row for ref in refs for row in reading[ref][1]]
+    insert_rows(connection, decisions, rows)
+    insert_rows(connection, reads, [(ref, model) for ref in refs])
+    waiting = connection.scalar(_unread(connection, model).order_by(hands.c.ref).limit(1))
+    checkpoints.advance(connection, "reads", model, waiting - 1 if waiting else log.last_position(connection))
+    return len(rows)

@@ -1,0 +1,59 @@
+"""Computing batches in other processes. Workers never touch the database; the caller alone writes."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+WORTH_SPAWNING = 8  # batches; starting a process takes about as long as this many take
+_task: Callable[[Any], Any]
+
+
+def default_workers() -> int:
+    return min(os.cpu_count() or 1, 8)
+
+
+def in_order(task: Callable[[Batch], Result], batches: Iterable[Batch], workers: int) -> Iterator[Result]:
+    """``map(task, batches)``, with a bounded number of batches in flight. The task is sent to each worker once."""
+    remaining = iter(batches)
+    first = list(islice(remaining, WORTH_SPAWNING)) if workers > 1 else []
+    if len(first) < WORTH_SPAWNING:
+        yield from map(task, chain(first, remaining))
+        return
+    # Spawned, because compiled kernels and database connections do not survive a fork.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (task,))
+    flying: deque[Future[Result]] = deque()
+    try:
+        for batch in chain(first, remaining):
+            flying.append(pool.submit(_run, batch))
+            if len(flying) > 2 * workers:
+                yield flying.popleft().result()
+        while flying:
+            yield flying.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(task: Callable[[Any], Any]) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the coordinator to answer
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(batch: Any) -> Any:
+    return _task(batch)

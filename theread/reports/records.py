@@ -1,0 +1,61 @@
+"""Every hand or decision as a plain record, streamed in the order of the hands' ids."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Engine, select
+
+from theread.poker import money
+from theread.poker.hand import STREETS
+from theread.reports.filters import Filters
+from theread.reports.selection import passing
+from theread.store.schema import CATEGORY_COLUMNS, decisions, hands, seats
+
+
+def hand_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
+    of_hand = hands.c[
+        "id", "site", "number", "played_at", "game", "stake", "currency", "simulated", "showdown", "board"
+    ]
+    query = select(*of_hand, seats.c.name, seats.c.position, seats.c.cards, seats.c.net)
+    query = query.join(seats, seats.c.hand_ref == hands.c.ref).order_by(hands.c.id, seats.c.seat)
+    with db.connect().execution_options(yield_per=5000) as connection:
+        rows = connection.execute(query.where(*passing(connection, filters)))
+        for values, seated in groupby(rows, lambda row: row[: len(of_hand)]):
+            record = dict(zip(of_hand.keys(), values, strict=True))
+            record["played_at"] = record["played_at"] + "Z" if record["played_at"] else None
+            record["players"] = [
+                {
+                    "name": seat.name,
+                    "net": None if seat.net is None else money.spell(seat.net, bool(seat.currency)),
+                    "position": seat.position,
+                    "cards": seat.cards,
+                }
+                for seat in seated
+            ]
+            yield record
+
+
+def decision_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
+    """With a player among the filters, only that player's decisions."""
+    query = (
+        select(hands.c.id, seats.c.name, seats.c.position, decisions)
+        .join(decisions, decisions.c.hand_ref == hands.c.ref)
+        .join(seats, (seats.c.hand_ref == decisions.c.hand_ref) & (seats.c.seat == decisions.c.seat))
+        .order_by(hands.c.id, decisions.c.idx)
+    )
+    if filters.player is not None:
+        query = query.where(seats.c.player_id == filters.player)
+    with db.connect().execution_options(yield_per=5000) as connection:
+        for row in connection.execute(query.where(*passing(connection, filters))).mappings():
+            shares = [row[name] for name in CATEGORY_COLUMNS]
+            whole = sum(shares) if shares[0] is not None else 0
+            yield {
+                "hand": row["id"],
+                "index": row["idx"],
+                "player": row["name"],
+                "street": STREETS[row["street"]],
+                **{name: row[name] for name in ("position", "action", "line", "amount_bb", "pot_bb")},
+                **{name: row[name] for name in ("equity", "equity_stderr", "equity_random", "required_equity")},
+                "categories": {name: row[name] / whole for name in CATEGORY_COLUMNS} if whole else None,
+            }

@@ -1,0 +1,51 @@
+"""The events, and how a hand is written in one. Names and payloads are a stored format: see docs/architecture.md."""
+
+import json
+from dataclasses import MISSING, fields
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from theread.poker.games import Limit
+from theread.poker.hand import Action, Hand, Seat
+
+IMPORT_STARTED = "import-started"
+HAND_RECORDED = "hand-recorded"
+HANDS_SUPPLIED = "hands-supplied"
+IMPORT_FINISHED = "import-finished"
+IMPORT_WITHDRAWN = "import-withdrawn"
+VERSIONS = dict.fromkeys((IMPORT_STARTED, HAND_RECORDED, HANDS_SUPPLIED, IMPORT_FINISHED, IMPORT_WITHDRAWN), 1)
+
+to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_NAMES = [field.name for field in fields(Hand)]
+_DEFAULTS = [field.default if field.default_factory is MISSING else field.default_factory() for field in fields(Hand)]
+_values = attrgetter(*_NAMES)
+
+
+class Event(NamedTuple):
+    name: str
+    subject: str
+    key: str  # with the subject, the idempotency key
+    payload: str  # JSON
+    source: str | None = None
+
+    @classmethod
+    def of(cls, name: str, subject: str, key: str, **payload: Any) -> "Event":
+        return cls(name, subject, key, to_json(payload))
+
+
+def import_subject(import_id: int) -> str:
+    return f"import {import_id}"
+
+
+def encode_hand(hand: Hand) -> str:
+    """The fields that are not at their default; a seat or an action is the list of its own fields."""
+    given = zip(_NAMES, _values(hand), _DEFAULTS, strict=True)
+    return to_json({name: value for name, value, default in given if value != default})
+
+
+def decode_hand(payload: str) -> Hand:
+    given = json.loads(payload)
+    given["limit"] = Limit(given["limit"])
+    given["seats"] = tuple(Seat(*seat) for seat in given["seats"])
+    given["actions"] = tuple(map(Action._make, given["actions"]))
+    return Hand(**given)
