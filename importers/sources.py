@@ -1,0 +1,149 @@
+"""From the paths that a user names to each hand's text: files, folders and zip archives, known by their content."""
+
+import lzma
+import shutil
+import stat
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from theread.importers import text_files
+from theread.importers.entries import Entry, Refusal
+
+DEEPEST_ARCHIVE = 4
+LARGEST_UNPACKED = 64 * 2**30  # bytes out of one archive, with the archives inside it
+LARGEST_RATIO = 500  # real histories pack 5 to 30 times
+ANY_RATIO_BELOW = 256 * 2**20
+
+_LITTER = frozenset({".ds_store", "__macosx", "thumbs.db", "desktop.ini", ".git"})
+_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OverflowError, ValueError)
+_REPORT_EVERY = 256  # hands
+
+
+@dataclass(slots=True)
+class _Allowance:
+    """The bytes that one archive may unpack to."""
+
+    limit: int
+    used: int = 0
+
+
+def entries(paths: Sequence[Path], progress: Callable[[int, int], None] | None = None) -> Iterator[Entry | Refusal]:
+    """Every hand under the paths, in a fixed order. `progress` is told the bytes done and the bytes in all."""
+    found = list(_walk(paths))
+    total = sum(item[1] for item in found if not isinstance(item, Refusal))
+    report = progress or (lambda done, total: None)
+    done = reached = 0
+    for item in found:
+        if isinstance(item, Refusal):
+            yield item
+            continue
+        path, size = item
+        try:
+            with path.open("rb") as stream:
+                allowance = _Allowance(min(LARGEST_UNPACKED, max(ANY_RATIO_BELOW, LARGEST_RATIO * size)))
+                for count, entry in enumerate(_read(_name(path), stream, 0, allowance), 1):
+                    yield entry
+                    if count % _REPORT_EVERY == 0:
+                        reached = max(reached, done + min(stream.tell(), size))
+                        report(reached, total)
+        except OSError as error:
+            yield _unreadable(path, error)
+        done += size
+        report(done, total)
+
+
+def _walk(paths: Sequence[Path]) -> Iterator[tuple[Path, int] | Refusal]:
+    """Each file with its size. A folder that links reach twice is read once."""
+    seen: set[Path] = set()
+    for root in paths:
+        waiting, empty = [root], True
+        while waiting:
+            path = waiting.pop()
+            try:
+                status = path.stat()
+                if not stat.S_ISDIR(status.st_mode):
+                    empty = False
+                    regular = stat.S_ISREG(status.st_mode)
+                    yield (path, status.st_size) if regular else Refusal(_name(path), 1, "this is not a regular file")
+                elif (real := path.resolve()) in seen:
+                    empty = False
+                else:
+                    seen.add(real)
+                    waiting += sorted((child for child in path.iterdir() if not _litter([child.name])), reverse=True)
+            except OSError as error:
+                empty = False
+                yield _unreadable(path, error)
+        if empty:
+            yield Refusal(_name(root), 1, "the folder holds no files")
+
+
+def _read(name: str, stream: IO[bytes], depth: int, allowance: _Allowance) -> Iterator[Entry | Refusal]:
+    packed = stream.read(4) in _ZIP_MARKS
+    stream.seek(0)
+    if not packed:
+        yield from text_files.entries(name, stream)
+    elif depth == DEEPEST_ARCHIVE:
+        yield Refusal(name, 1, f"archives are nested more than {DEEPEST_ARCHIVE} deep; unpack the outer ones first")
+    elif depth == 0:
+        yield from _unpack(name, stream, 1, allowance)
+    else:
+        with tempfile.TemporaryFile() as copy:  # each seek backwards in a packed member would unpack it anew
+            shutil.copyfileobj(stream, copy)
+            yield from _unpack(name, copy, depth + 1, allowance)
+
+
+def _unpack(name: str, stream: IO[bytes], depth: int, allowance: _Allowance) -> Iterator[Entry | Refusal]:
+    try:
+        archive = zipfile.ZipFile(stream)
+    except _DAMAGE:
+        yield Refusal(name, 1, "the zip archive is damaged or cut short")
+        return
+    with archive:
+        members = [m for m in archive.infolist() if not m.filename.endswith("/") and not _litter(m.filename.split("/"))]
+        allowance.used += sum(member.file_size for member in members)
+        if allowance.used > allowance.limit:
+            reason = f"the archive unpacks to more than its limit of {allowance.limit >> 20:,} MB; unpack it yourself"
+            yield Refusal(name, 1, reason)
+        elif not members:
+            yield Refusal(name, 1, "the archive holds no files")
+        elif any(member.filename in ("[Content_Types].xml", "mimetype") for member in members):
+            yield Refusal(name, 1, "this is an office document, not a hand history")
+        else:
+            for member in sorted(members, key=lambda member: member.filename):
+                yield from _read_member(f"{name}/{member.filename}", archive, member, depth, allowance)
+
+
+def _read_member(
+    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int, allowance: _Allowance
+) -> Iterator[Entry | Refusal]:
+    if member.flag_bits & 1:
+        yield Refusal(name, 1, "the file is locked with a password; unpack the archive first")
+        return
+    try:
+        with archive.open(member) as stream:
+            # The checksum is tested at a member's end, and no hand of a damaged one may get out before that.
+            while stream.read(2**20):
+                pass
+            stream.seek(0)
+            yield from _read(name, stream, depth, allowance)
+    except (*_DAMAGE, OSError) as error:
+        yield Refusal(name, 1, f"the file cannot be unpacked: {error!s:.200}")
+
+
+def _litter(parts: Iterable[str]) -> bool:
+    return any(part.lower() in _LITTER or part.startswith("._") for part in parts)
+
+
+def _name(path: Path) -> str:
+    """A file name may hold bytes that are not text, which no database would store."""
+    return str(path).encode(errors="backslashreplace").decode()
+
+
+def _unreadable(path: Path, error: OSError) -> Refusal:
+    return Refusal(_name(path), 1, f"it cannot be read: {error.strerror or error}")
