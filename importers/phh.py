@@ -45,6 +45,8 @@ def from_fields(fields: Fields) -> Hand:
     site = sites.site_name(one(fields, "venue", text).strip()) if "venue" in fields else ""
     number = one(fields, "hand", text, "")
     played_at, details = phh_context.time_and_details(fields)
+    if rake is None and "_won" not in fields and any(fields.get("winnings", ())):
+        details["winnings"] = [str(share) for share in fields["winnings"]]  # more than the pot, so not used
     return Hand(
         game=setup.game,
         limit=setup.limit,

@@ -1,5 +1,6 @@
 """Holding the results that a PHH hand states against those that its actions give."""
 
+from functools import lru_cache
 from math import inf
 from typing import Any
 
@@ -8,37 +9,51 @@ from theread.importers.phh_play import Play
 from theread.importers.phh_setup import Setup
 from theread.poker import money
 
+LOST_POSTS = 4  # big blinds
+
 
 def results(fields: Fields, setup: Setup, play: Play) -> tuple[list[int | None], int | None]:
     """What each seat won after rake, and the rake if the hand tells it."""
-    count, pot = len(play.paid), sum(play.paid) + setup.added
+    pot = sum(play.paid) + setup.added
     if "_won" in fields:
         return _as_the_site_paid(fields, play, pot)
-    won: list[int] | None = None
-    if "finishing_stacks" in fields:
-        finals = each(fields, "finishing_stacks", _share, count)
-        if None not in finals and None not in setup.stacks:
-            won = [end - start + paid for start, end, paid in zip(setup.stacks, finals, play.paid, strict=True)]  # type: ignore[operator]
-            if None in play.won and not any(won):  # the stacks as they stood when the record stopped
-                won = None
-            else:
-                won = _checked("finishing_stacks", won, setup, play, pot)
-    if "winnings" in fields and any(stated := [share or 0 for share in each(fields, "winnings", _share, count)]):
-        stated = _without_uncalled(stated, play, pot)
-        stated = _checked("winnings", stated, setup, play, pot)
-        if won is not None and won != stated and sum(won) != pot:
+    won = _by_stacks(fields, setup, play, pot) if "finishing_stacks" in fields else None
+    if "winnings" in fields and (stated := _by_winnings(fields, setup, play, pot)):
+        if won is not None and won != stated and sum(won) != pot:  # stacks may leave the rake out
             raise FieldError("winnings", "winnings and finishing_stacks disagree")
         won = stated
     return (play.won, None) if won is None else (list(won), pot - sum(won))
 
 
-def _without_uncalled(stated: list[int], play: Play, pot: int) -> list[int]:
-    """Some sites count an uncalled bet or blind as won."""
-    if sum(stated) <= pot:
-        return stated
-    return [share - refund if share >= refund else share for share, refund in zip(stated, play.refunds, strict=True)]
+def _by_stacks(fields: Fields, setup: Setup, play: Play, pot: int) -> list[int] | None:
+    finals = each(fields, "finishing_stacks", _share, len(play.paid))
+    won = [
+        end - start + paid
+        for start, end, paid in zip(setup.stacks, finals, play.paid, strict=True)
+        if start is not None and end is not None
+    ]
+    if len(won) < len(finals) or (None in play.won and not any(won)):  # or the stacks when the record stopped
+        return None
+    return _checked("finishing_stacks", won, setup, play, pot)
 
 
+def _by_winnings(fields: Fields, setup: Setup, play: Play, pot: int) -> list[int] | None:
+    stated = [share or 0 for share in each(fields, "winnings", _share, len(play.paid))]
+    if not any(stated):
+        return None
+    if (surplus := sum(stated) - pot) >= len(stated):
+        # Some sites count an uncalled bet or blind as won.
+        less = [share - back if share >= back else share for share, back in zip(stated, play.refunds, strict=True)]
+        small = surplus <= LOST_POSTS * setup.big_blind
+        if sum(less) == pot or (sum(less) < pot and (not small or max(play.refunds) < setup.big_blind)):
+            stated = less
+        # PHH has no dead blinds, so a converted log may pay its winner a little that no one is seen to put in.
+        elif small and "venue" in fields and list(map(bool, stated)) == list(map(bool, play.won)):
+            return None
+    return _checked("winnings", stated, setup, play, pot)
+
+
+@lru_cache(maxsize=2**16, typed=True)
 def _share(value: Any) -> int | None:
     """A program that splits a pot in three may write 33.333333."""
     return stack(round(value, 4) if type(value) is float and value != inf else value)
