@@ -1,0 +1,74 @@
+import pytest
+
+from tests.poker.scripted import hand_after
+from theread.poker.positions import positions
+from theread.poker.statistics import RATES, tally
+
+FOUR = (1000,) * 4  # SB, BB, CO, BTN; the CO acts first
+
+
+def count(moves, stacks=FOUR, **rules):
+    hand = hand_after(moves, stacks, **rules)
+    return tally(hand, positions(hand))
+
+
+def marks(counted, rate):
+    """For each seat: did (y), could have (n), or had no chance (-)."""
+    bit = 1 << RATES.index(rate)
+    assert not any(taken & ~chances for taken, chances in zip(counted.taken, counted.chances, strict=True))
+    return "".join("y" if t & bit else "n" if c & bit else "-" for c, t in zip(*counted[:2], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("rate", "moves", "expected"),
+    [
+        ("vpip", "f f f", "n-nn"),  # a walk is no decision
+        ("vpip", "f f c c", "ynnn"),  # completing counts, and the big blind's check does not
+        ("vpip", "30 c f c", "nyyy"),
+        ("pfr", "c 40 f f c", "nnny"),
+        ("pfr", "1000 f f c", "--y-"),  # no one has the chips to raise an all-in
+        ("three_bet", "30 c 120 f f f", "y--n"),  # a squeeze
+        ("three_bet", "c 40 f f 150 f", "nny-"),
+        ("fold_to_three_bet", "30 c 120 f f f", "--y-"),
+        ("fold_to_three_bet", "30 90 f f 250 f", "--n-"),
+        ("fold_to_three_bet", "30 90 250 f f f", "----"),  # the opener faces a 4-bet
+        ("steal", "f 25 f f", "--ny"),
+        ("steal", "c 40 f f f", "--n-"),
+        ("c_bet", "30 f f c / c 40 f", "--y-"),
+        ("c_bet", "30 f f c / c c / c 40 f", "--n-"),
+        ("c_bet", "30 f f c / 40 120 f", "----"),  # facing a lead
+        ("c_bet", "30 90 f f c / c 100 f", "---y"),
+        ("c_bet", "1000 f f c / / /", "----"),
+        ("fold_to_c_bet", "30 c f c / c 40 c f", "-y-n"),
+        ("fold_to_c_bet", "30 c f c / c 40 120 f f", "---n"),
+        ("fold_to_c_bet", "30 c f c / c c 40 f f", "----"),
+        ("wtsd", "30 c f c / c 40 f c / c c / c c", "-yyn"),
+        ("wtsd", "30 f f c / c 40 f", "-nn-"),
+        ("wtsd", "30 c f c / c 40 f", "---n"),  # the record stops, with two players still in
+        ("wsd", "30 c f c / c 40 f c / c c / c c", "-yn-"),
+        ("wsd", "30 f f c / c 40 f", "----"),
+    ],
+)
+def test_each_rate_follows_its_definition(rate, moves, expected):
+    assert marks(count(moves), rate) == expected
+
+
+def test_a_late_post_is_not_voluntary():
+    assert marks(count("f c f c", after=[("post", 3, 10)]), "vpip") == "nnnn"
+
+
+def test_winning_only_a_side_pot_wins_at_showdown():
+    assert marks(count("300 c c / / /", (50, 300, 300)), "wsd") == "yyn"
+
+
+def test_aggression_counts_only_what_follows_the_flop():
+    counted = count("30 f f c / c 40 120 c / 100 c / c c")
+    assert (counted.aggressive, counted.calls) == ([0, 2, 1, 0], [0, 0, 2, 0])
+
+
+@pytest.mark.parametrize(
+    ("moves", "name"),
+    [("f f f", "walk"), ("f f c c", "limped"), ("30 f f f", "raised"), ("30 90", "3-bet"), ("30 90 200 500", "4-bet+")],
+)
+def test_a_pot_is_named_by_its_preflop_raises(moves, name):
+    assert count(moves).pot_type == name

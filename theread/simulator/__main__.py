@@ -1,0 +1,34 @@
+"""Write the sample hands: ``python -m theread.simulator FOLDER``."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from theread.importers.phh_writer import dumps
+from theread.simulator.sessions import hands
+
+COUNT, SEED = 3000, 1
+
+
+def sample_files() -> Iterator[tuple[str, str]]:
+    """The name and the text of each month's file."""
+    for month, played in groupby(hands(COUNT, SEED), key=lambda hand: hand.played_at[:7]):
+        yield f"simulated-{month}.phhs", dumps(list(played))
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m theread.simulator", description="Write the simulated sample hands.")
+    parser.add_argument("folder", type=Path, help="where to put one .phhs file for each month")
+    folder = parser.parse_args().folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in sample_files():
+            (folder / name).write_text(text, encoding="utf-8", newline="\n")
+            print(folder / name)
+    except OSError as error:
+        parser.error(f"cannot write to {folder}: {error.strerror}")
+
+
+if __name__ == "__main__":
+    main()
