@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import eval7
 from xiapl import simulation
@@ -13,8 +14,11 @@ from xiapl.range import Range
 from theread.equity.exact import range_versus_range, versus_each_combo
 from theread.equity.notation import parse_range
 from theread.equity.sampled import hand_versus_random, hand_versus_ranges
+from theread.importers import phh, phh_file
 from theread.poker.cards import NAMES, parse
 from theread.poker.games import GAMES, HOLDEM
+from theread.ranges.classic import ClassicModel
+from theread.ranges.reading import read_hand
 
 HAND = "KsQd"
 RANGES = {
@@ -24,6 +28,7 @@ RANGES = {
     "random": "random",
 }
 TRIALS = 10_000
+PLURIBUS = Path(__file__).resolve().parents[2] / "shared" / "hands" / "phh" / "pluribus"
 
 
 def best_of(repeats: int, *jobs: Callable[[], object]) -> list[float]:
@@ -78,6 +83,24 @@ def sampled(opponent: str, board: str) -> None:
     row(case, f"{own:.1f}M trials/s", f"eval7 {other:.1f}M trials/s", own / other, 1)
 
 
+def reading() -> None:
+    """Ranges and equity at every decision of every fifth Pluribus hand, all of whose cards are known."""
+    files = [path.read_text(encoding="utf-8").splitlines(keepends=True) for path in sorted(PLURIBUS.glob("*.phhs"))]
+    hands = [phh.translate(text) for _, text in [block for lines in files for block in phh_file.split(lines)][::5]]
+    if not hands:
+        row("Reading hands", "skipped: no hands in ../shared/hands/phh/pluribus")
+        return
+    model = ClassicModel()
+
+    def read_all(quick: bool) -> None:
+        for hand in hands:
+            read_hand(hand, model, quick=quick)
+
+    times = best_of(3, partial(read_all, True), partial(read_all, False))
+    for use, seconds in zip(("as replay stores it", "as it is opened"), times, strict=True):
+        row(f"The classic read of a hand {use}, mean of {len(hands):,}", f"{1000 * seconds / len(hands):.2f} ms")
+
+
 def run() -> None:
     print("| Equity | The Read | Peer | Ratio | Target |\n|---|---|---|---|---|")
     exact(HAND, "25%", 50, 20)
@@ -96,6 +119,7 @@ def run() -> None:
     }
     for case, seconds in zip(jobs, best_of(30, *jobs.values()), strict=True):
         row(case, f"{1000 * seconds:.3f} ms")
+    reading()
 
 
 if __name__ == "__main__":
