@@ -1,7 +1,11 @@
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.postgres import Server
+from theread.store.database import open_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -14,3 +18,32 @@ def real_hands():
     if not folder.is_dir():
         pytest.skip("the public hand histories are not in ../shared/hands")
     return folder
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Server()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def new_target(request, tmp_path):
+    """Makes the address of an empty database. A test that uses this runs on both kinds."""
+    if request.param == "postgresql":
+        return request.getfixturevalue("postgres").new_database
+    numbers = count()
+    return lambda: str(tmp_path / f"test{next(numbers)}.db")
+
+
+@pytest.fixture
+def new_db(new_target):
+    opened = []
+    yield lambda: opened.append(open_database(new_target())) or opened[-1]
+    for engine in opened:
+        engine.dispose()
+
+
+@pytest.fixture
+def db(new_db):
+    return new_db()

@@ -18,7 +18,10 @@ _NO_SHARES = (None,) * len(CATEGORIES)
 
 def read_batch(model: RangeModel, batch: Unread) -> Reading:
     return {
-        ref: (set(copies), [_row(ref, *pair) for pair in enumerate(read_hand(merged(copies.values()), model))])
+        ref: (
+            set(copies),
+            [_row(ref, *pair) for pair in enumerate(read_hand(merged(copies.values()), model, quick=True))],
+        )
         for ref, copies in batch.items()
     }
 
