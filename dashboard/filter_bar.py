@@ -1,0 +1,109 @@
+"""The one set of filters. It lives in the session, apart from its widgets, so that it survives every page change."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+from theread.dashboard import data
+from theread.dashboard.blocks import empty_state, note, notice
+from theread.dashboard.links import page_url
+from theread.poker.games import game_name
+from theread.reports.filters import Choices, Filters, choices, seat_conditions
+
+_IN_BAR = ("player", "position", "stake", "since", "until")
+
+
+def current_filters() -> Filters:
+    filters: Filters = st.session_state.get("filters", Filters())
+    return filters
+
+
+def set_filters(**changes: Any) -> None:
+    """Before the bar is drawn, or before going to another page."""
+    st.session_state.filters = replace(current_filters(), **changes)
+
+
+def require_hands() -> Choices:
+    """End the page with advice if the database is empty."""
+    present = data.report(choices)
+    if not present.games:
+        advice = "Import your hand histories to see what each opponent held. To look round first, run: theread demo"
+        empty_state("No hands yet", advice, ("Import hands", page_url("imports")))
+        st.stop()
+    return present
+
+
+def filter_bar(for_one_player: bool = False) -> Filters:
+    """A page about one player has no use for the choice of player, and offers the position itself."""
+    present, filters = require_hands(), current_filters()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if not for_one_player:
+            _choose("player", "Player", present.players, "Hero" if present.heroes else "Anyone")
+            _choose("position", "Position", {name: name for name in present.positions})
+        _choose("stake", "Stake", {name: name for name in present.stakes})
+        for name, label in (("since", "From"), ("until", "To")):
+            st.date_input(label, None, date(1970, 1, 1), date(2100, 1, 1), format="YYYY-MM-DD", width=140, **_tie(name))
+        chosen = sum(value is not None for name, value in asdict(filters).items() if name not in _IN_BAR)
+        with st.popover(f"More ({chosen})" if chosen else "More", icon=":material/tune:", key="more filters"):
+            _more(present)
+        st.button("Clear", on_click=_clear, disabled=filters == Filters())
+    try:
+        seat_conditions(filters)
+    except ValueError as error:
+        notice(f"The hole cards under More cannot be used: {error}", "bad")
+        st.stop()
+    return filters
+
+
+def _more(present: Choices) -> None:
+    left, right = st.columns(2, width=480)
+    with left:
+        _blinds("min_pot", "Pot from (bb)")
+        _blinds("min_stack", "Stack from (bb)")
+        _choose("opponent", "Opponent", present.players)
+        _choose("site", "Site", {site: site or "No site" for site in present.sites})
+        _choose("table_size", "Table size", {size: f"{size} seats" for size in present.table_sizes})
+    with right:
+        _blinds("max_pot", "Pot up to (bb)")
+        _blinds("max_stack", "Stack up to (bb)")
+        _choose("pot_type", "Pot type", {name: name for name in present.pot_types})
+        _choose("game", "Game", {key: game_name(key) for key in present.games})
+        st.text_input("Hole cards", None, placeholder="TT+, AQs or AhKh", **_tie("cards"))
+    note("Position, stack and cards are the chosen player's, or else the hero's.")
+
+
+def _choose(name: str, label: str, options: Mapping[Any, str], placeholder: str = "Any") -> None:
+    value = getattr(current_filters(), name)
+    if value is not None and value not in options:  # its hands were withdrawn, yet it still filters
+        options = {value: "No longer stored", **options}
+    # Streamlit tells options apart by their labels, and two players can share a name.
+    seen: Counter[str] = Counter()
+    labels = {}
+    for option, text in options.items():
+        seen[text] += 1
+        labels[option] = text if seen[text] == 1 else f"{text} #{seen[text]}"
+    st.selectbox(label, list(labels), None, labels.__getitem__, placeholder=placeholder, **_tie(name))
+
+
+def _blinds(name: str, label: str) -> None:
+    st.number_input(label, 0.0, value=None, step=10.0, format="%g", placeholder="Any", **_tie(name))
+
+
+def _tie(name: str) -> dict[str, Any]:
+    """Arguments that make a widget show one of the filters, and change it."""
+    key = f"filter {name}"
+    st.session_state[key] = getattr(current_filters(), name)
+
+    def changed() -> None:
+        value = st.session_state[key]
+        set_filters(**{name: None if name == "cards" and not value else value})
+
+    return {"key": key, "on_change": changed}
+
+
+def _clear() -> None:
+    st.session_state.filters = Filters()

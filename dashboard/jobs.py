@@ -1,0 +1,119 @@
+"""Long work, run as the command line in a process of its own, so that it outlives reruns, page changes and reloads."""
+
+import json
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+
+import streamlit as st
+
+from theread.dashboard.blocks import note, section
+from theread.dashboard.data import database_target
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    command: str
+    report: dict[str, Any] | None  # what the command printed as JSON; None if it failed or was stopped
+    message: str  # why there is no report
+    names: Mapping[str, str]  # the user's own name for each path that was only a temporary copy
+
+    def own_names(self, place: str) -> str:
+        """A file, or a file inside an archive, as the user knows it."""
+        return next((place.replace(path, name) for path, name in self.names.items() if path in place), place)
+
+
+@dataclass(slots=True)
+class Job:
+    title: str
+    folder: Path
+    process: "subprocess.Popen[bytes]"
+    names: Mapping[str, str]
+    stopped: bool = False
+    outcome: Outcome | None = None
+
+
+_JOBS: dict[str | None, Job] = {}  # the latest for each database, shared by all tabs
+_STARTING = threading.Lock()
+
+
+def busy() -> bool:
+    job = _JOBS.get(database_target())
+    return job is not None and job.outcome is None
+
+
+def start(title: str, arguments: Sequence[str], files: Sequence[tuple[str, bytes]] = ()) -> None:
+    """Run ``theread ARGUMENTS`` followed by a folder of the files, unless a job is running. Ask for ``--json``."""
+    with _STARTING:
+        if busy():
+            return
+        folder, names = Path(mkdtemp(prefix="theread-")).resolve(), {}
+        for number, (name, content) in enumerate(files):
+            path = folder / "files" / f"{number:06}-{re.sub(r'[^A-Za-z0-9._-]', '_', name)[-80:].rstrip('.')}"
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(content)
+            names[str(path)] = name
+        # -P keeps the working folder off the import path. The database is named in the inherited environment.
+        command = [sys.executable, "-P", "-m", "theread", "--progress-file", str(folder / "progress"), *arguments]
+        command += [str(folder / "files")] * bool(files)
+        with (folder / "out").open("wb") as out, (folder / "errors").open("wb") as errors:
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=errors)
+        job = _JOBS[database_target()] = Job(title, folder, process, names)
+        threading.Thread(target=_finish, args=(job, arguments[0]), daemon=True).start()
+
+
+def job_panel(show_outcome: Callable[[Outcome], None]) -> None:
+    """The running job's progress, or else how the latest one ended."""
+    if job := _JOBS.get(database_target()):
+        if job.outcome is None:
+            _progress(job)
+        else:
+            show_outcome(job.outcome)
+
+
+def forget_outcome() -> None:
+    if not busy():
+        _JOBS.pop(database_target(), None)
+
+
+@st.fragment(run_every=0.5)
+def _progress(job: Job) -> None:
+    if job.outcome is not None:
+        st.rerun()
+    try:
+        state = json.loads((job.folder / "progress").read_bytes())
+    except (OSError, ValueError):  # not yet written, or being rewritten
+        state = {"stage": "Starting", "done": 0, "total": 0}
+    share = min(state["done"] / state["total"], 1.0) if state["total"] else 0.0
+    with st.container(border=True):
+        section(job.title, f"{state['stage']}: {share:.0%}" if state["total"] else state["stage"])
+        st.progress(share)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Stop", on_click=_stop, args=(job,), disabled=job.stopped)
+            note("You can use the other pages meanwhile. Stopping keeps what is done so far.")
+
+
+def _stop(job: Job) -> None:
+    job.stopped = True
+    job.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
+
+
+def _finish(job: Job, command: str) -> None:
+    status = job.process.wait()
+    try:
+        report, message = json.loads((job.folder / "out").read_bytes()), ""
+    except ValueError:
+        said = (job.folder / "errors").read_text(encoding="utf-8", errors="replace").strip()
+        said = said.rpartition("\n")[2] if "Traceback" in said else said[-600:]
+        report = None
+        message = "Stopped. Run it again to carry on." if job.stopped else said or f"It ended with status {status}."
+    shutil.rmtree(job.folder, ignore_errors=True)
+    job.outcome = Outcome(command, report, message, job.names)

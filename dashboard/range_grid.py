@@ -1,0 +1,40 @@
+"""A range as the 13×13 grid, and as bars for its categories."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from theread.reports.ranges import Cell
+
+
+def grid_html(cells: Sequence[Cell], marks: Mapping[str, int] | None = None, marked: str = "Seen") -> str:
+    """169 cells, from `reports.ranges.grid`. `marks` counts sightings by name, such as ``{"AKs": 2}``."""
+    marks, drawn = marks or {}, []
+    for name, share, heat in cells:
+        count = marks.get(name, 0)
+        tip = f"{name}: {share:.2%} of the range" + f", seen {count:,}×" * bool(count)
+        style = " hot" * (heat > 0.55) + " cold" * (heat < 0.06) + " pair" * (len(name) == 2)
+        style += (" mark lone" if len(marks) == 1 else " mark") * bool(count)
+        drawn.append(
+            f'<span class="tr-cell{style}" style="--heat:{heat:.0%}" title="{escape(tip)}">{escape(name)}</span>'
+        )
+    key = f'<span class="tr-dot"></span>{escape(marked)}' if marks else ""
+    return (
+        f'<div class="tr-range"><div class="tr-grid">{"".join(drawn)}</div><div class="tr-key">'
+        f'Each combo: unlikely<span class="tr-ramp"></span>likeliest{key}</div></div>'
+    )
+
+
+def bars_html(
+    after: Mapping[str, float], before: Mapping[str, float] | None = None, titles: tuple[str, str] = ("Before", "After")
+) -> str:
+    """Shares by label, on a scale that ends at 50% or 100%. With `before`, that stands as a thin bar under each."""
+    scale = 1 if max([*after.values(), *(before or {}).values()]) > 0.5 else 2
+    rows = [f"<span></span><span></span><small>{escape(titles[0])}</small><small>{escape(titles[1])}</small>"]
+    for label, share in after.items():
+        earlier = f'<u style="width:{scale * before[label]:.1%}"></u>' if before else ""
+        figure = f"<em>{before[label]:.1%}</em>" if before else "<em></em>"
+        rows.append(
+            f'<span>{escape(label)}</span><span class="tr-bar"><i style="width:{scale * share:.1%}"></i>{earlier}</span>'
+            f"{figure}<b>{share:.1%}</b>"
+        )
+    return f'<div class="tr-bars">{"".join(rows if before else rows[1:])}</div>'

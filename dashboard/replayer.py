@@ -1,0 +1,121 @@
+"""The replayer: one hand, action by action."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from theread.dashboard import data
+from theread.dashboard.action_list import actions_html
+from theread.dashboard.blocks import empty_state, list_html, note, section
+from theread.dashboard.charts import equity_chart, show_chart
+from theread.dashboard.felt import table_html
+from theread.dashboard.gauge import gauge_html
+from theread.dashboard.links import setting_url
+from theread.dashboard.playing_cards import cards_html
+from theread.dashboard.range_panel import range_panel
+from theread.poker.games import GAMES
+from theread.poker.hand import Hand
+from theread.poker.positions import positions
+from theread.reports import replayer
+from theread.reports.replayer import Frame
+
+
+def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None = None) -> None:
+    """Seen from the `preferred` seat if there is one, and opened just before `decision`."""
+    if hand.game not in GAMES:
+        _without_table(hand)
+        return
+    state = st.session_state
+    opened = state.get("replaying") != (hand_id, decision)
+    if opened or "viewer" not in state:
+        state.update(replaying=(hand_id, decision), step=0, focus=-1, viewer=replayer.viewpoint(hand, preferred))
+    face_up = range(len(hand.seats)) if state.get("reveal") else [state.viewer]
+    frames = replayer.frames(hand, data.model(), face_up, state.get("in_blinds", False))
+    if opened and decision is not None:
+        state.step = next(iter([step for step, frame in enumerate(frames) if frame.read][decision:]), 0)
+    step = state.step = min(state.step, len(frames) - 1)
+    played, table = frames[: step + 1], frames[step].table
+    focus = state.focus if state.get("focus", -1) >= 0 else replayer.opponent_in_focus(played, state.viewer)
+    seats = [(seat.position, seat.name) for seat in table.seats]
+
+    left, middle, right = st.columns([2.35, 6, 3.75], gap="medium")
+    steps = [setting_url("step", index) for index in range(len(frames))]
+    left.html(actions_html([frame.line for frame in frames], seats, step, steps))
+    with middle:
+        links = {seat: setting_url("focus", seat) for seat in range(len(seats))} if frames[0].ranges else None
+        st.html(table_html(table, state.viewer, focus if links else None, links))
+        _step_buttons(len(frames) - 1)
+        _gauge(played, face_up)
+    with right:
+        range_panel(played, focus, hand.seats[focus].cards if "?" not in table.seats[focus].cards else "")
+    _history(played, state.viewer)
+
+
+def view_options(hand: Hand) -> None:
+    """Call after `replay`, which chooses the first point of view."""
+    st.toggle("Big blinds", key="in_blinds", persist_state="session")
+    if hand.game in GAMES:
+        st.toggle("Show all cards", key="reveal", persist_state="session", help="Every holding that the history gives.")
+        names = [f"As {seat.name} ({position})" for seat, position in zip(hand.seats, positions(hand), strict=True)]
+        seats = range(len(names))
+        st.selectbox(
+            "Seen as", seats, format_func=names.__getitem__, key="viewer", label_visibility="collapsed", width=190
+        )
+
+
+def _step_buttons(last: int) -> None:
+    def move(by: int) -> None:
+        st.session_state.step = max(0, min(st.session_state.step + by, last))
+
+    with st.container(horizontal=True, horizontal_alignment="center"):
+        st.button("Deal", key="start", on_click=move, args=(-last,), shortcut="Home")
+        st.button("Back", key="back", on_click=move, args=(-1,), shortcut="Left")
+        st.button("Next", key="next", on_click=move, args=(1,), shortcut="Right", type="primary", width=130)
+        st.button("Result", key="end", on_click=move, args=(last,), shortcut="End")
+
+
+def _gauge(played: Sequence[Frame], face_up: Sequence[int]) -> None:
+    """The decision at hand or else the latest, of those whose cards are on view: equity would give the others away."""
+    for frame in reversed(played):
+        if frame.read and frame.read.decision.spot.seat in face_up and (price := replayer.price(frame.read)):
+            name, past = frame.table.seats[frame.read.decision.spot.seat].name, frame is not played[-1]
+            title = f"{name}'s last decision ({frame.street})" if past else f"{name} to act"
+            st.html(gauge_html(price, title, stale=not any(frame is recent for recent in played[-2:])))
+            return
+    seat = played[0].table.seats[st.session_state.viewer]
+    if "?" in seat.cards:
+        why = f"The history does not give {seat.name}'s cards, so there is no equity to show from this seat."
+    else:
+        why = f"Equity against the price appears here when it is {seat.name}'s turn. Press → to step on."
+    st.html(f'<div class="tr-panel tr-gauge waiting"><p class="tr-note">{escape(why)}</p></div>')
+
+
+def _history(played: Sequence[Frame], viewer: int) -> None:
+    reads = [(frame.street, frame.read) for frame in played if frame.read and frame.read.decision.spot.seat == viewer]
+    prices = [(street, price) for street, read in reads if (price := replayer.price(read))]
+    if len(prices) > 1:
+        against = "random holdings" if prices[-1][1].random is None else "the opponents' ranges"
+        section("Equity at each decision so far", f"{played[0].table.seats[viewer].name}, against {against}")
+        show_chart(equity_chart(prices))
+    note("Equity is the share of the pot at a showdown with no more betting, so beating the price is not a verdict.")
+
+
+def _without_table(hand: Hand) -> None:
+    in_blinds = st.session_state.get("in_blinds", False)
+    left, right = st.columns(2, gap="medium")
+    left.html(actions_html(replayer.lines(hand, in_blinds), [("", seat.name) for seat in hand.seats]))
+    rows = [
+        (
+            "",
+            [
+                f"<bdi>{escape(seat.name)}</bdi>",
+                cards_html(seat.cards, small=True),
+                "unknown" if seat.net is None else replayer.spell_amount(hand, seat.net, in_blinds, signed=True),
+            ],
+        )
+        for seat in hand.seats
+    ]
+    with right:
+        st.html(list_html(["Player", "Cards", "Result"], rows, right=["Result"]))
+        empty_state("No ranges in this game", "Stud and draw hands are stored and settled, with no ranges or equity.")

@@ -1,0 +1,73 @@
+"""Opponents: the sortable list or, given ?player=ID, one player's statistics and ranges."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from sqlalchemy import Engine
+
+from theread.dashboard import data
+from theread.dashboard.blocks import empty_state, figures, heading, note, notice
+from theread.dashboard.filter_bar import filter_bar, require_hands, set_filters
+from theread.dashboard.links import go, page_url
+from theread.dashboard.player_range import player_range
+from theread.dashboard.player_stats import LABELS, stat_columns, tile
+from theread.reports.filters import Filters
+from theread.reports.players import player_table
+
+
+def listing(db: Engine, filters: Filters) -> tuple[pd.DataFrame, dict[str, Any]]:
+    table = player_table(db, filters)
+    stats, settings = stat_columns(table, ["vpip", "pfr", "three_bet", "af", "bb_per_100"])
+    source = table["site"].where(~table["simulated"].astype(bool), "Simulated")
+    who = pd.DataFrame(
+        {"id": table["id"].astype(str), "Player": table["name"], "Site": source, "Hands": table["hands"]}
+    )
+    settings |= {"id": None, "Player": {"pinned": True, "width": 170}, "Site": {"width": 110}}
+    return pd.concat([who, stats], axis=1), settings | {"Hands": st.column_config.NumberColumn(format="localized")}
+
+
+def show_list() -> None:
+    table, settings = data.report(listing, filter_bar())
+    if table.empty:
+        empty_state("No players pass these filters", "Loosen a filter, or press Clear.")
+        return
+    heading("Opponents", f"{len(table):,} found. Click a heading to sort, or a row for that player's ranges.")
+    event = st.dataframe(
+        table, hide_index=True, column_config=settings, height=min(35 * len(table) + 38, 528), placeholder="–",
+        on_select="rerun", selection_mode="single-cell",
+    )  # fmt: skip
+    if cells := event["selection"]["cells"]:
+        go("opponents", player=table["id"].iloc[cells[0][0]])
+
+
+def show_player(player: int) -> None:
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    filters = replace(filter_bar(for_one_player=True), player=player)
+    rows = data.report(player_table, filters).to_dict("records")
+    with bar:
+        if st.button("Opponents", icon=":material/arrow_back:"):
+            go("opponents")
+        tags = ["Simulated"] * rows[0]["simulated"] + ["Pool of anonymous seats"] * rows[0]["pool"] if rows else []
+        heading(names[player], f"{rows[0]['hands'] if rows else 0:,} hands", tags)
+        if st.button("See these hands", icon=":material/playing_cards:"):
+            set_filters(player=player)
+            go("hands")
+    if rows:
+        figures(tile(rows[0], name) for name in LABELS)
+    else:
+        notice("None of this player's hands pass these filters.")
+    player_range(filters)
+    note("Under each statistic: its 95% interval and, in brackets, the size of its sample.")
+
+
+names = require_hands().players
+wanted = st.query_params.get("player", "")[:20]
+if not wanted:
+    show_list()
+elif wanted.isdecimal() and int(wanted) in names:
+    show_player(int(wanted))
+else:
+    advice = "Their hands may have been withdrawn, or the link may be from another database."
+    empty_state("That player is not here", advice, ("See all opponents", page_url("opponents")))
