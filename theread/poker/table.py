@@ -1,6 +1,7 @@
 """The betting of a community-card game: one engine that both plays hands and replays them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from theread.poker import money
@@ -9,6 +10,8 @@ from theread.poker.hand import DECISIONS, POSTS, Action, Hand, IllegalHandError,
 
 RAISE_CAP = 4  # bets and raises a street when we deal fixed-limit; rooms differ, so a history may hold more
 _BOARD_SIZES = (6, 8, 10)  # characters on the flop, turn and river
+_ORDERS = [[(*range(first, count), *range(first)) for first in range(count + 1)] for count in range(11)]
+_action = lru_cache(maxsize=4096)(Action)  # most actions recur, and finding one is four times as quick as making it
 
 
 class Table:
@@ -93,7 +96,7 @@ class Table:
             self.matched[seat] += amount
             if kind != "ante":
                 self.bets[seat] += amount
-        self.actions.append(Action(kind, seat, amount))
+        self.actions.append(_action(kind, seat, amount))
 
     def start(self, first: int | None = None) -> None:
         """Open the first round, by default to the left of the last blind or straddle."""
@@ -105,16 +108,16 @@ class Table:
         self._close_if_done()
 
     def fold(self, seat: int) -> None:
-        if not self._is_lone(seat):
+        if self.pending or not self._is_lone(seat):
             self._require_turn(seat)
-        self.apply(Action("fold", seat))
+        self.apply(_action("fold", seat))
 
     def check_or_call(self, seat: int) -> None:
-        if self._is_lone(seat):  # a check with no one left to bet against is no decision
+        if not self.pending and self._is_lone(seat):  # a check with no one left to bet against is no decision
             return
         self._require_turn(seat)
         amount = self.to_call(seat)
-        self.apply(Action("call" if amount else "check", seat, amount))
+        self.apply(_action("call" if amount else "check", seat, amount))
 
     def raise_to(self, seat: int, total: int) -> None:
         self._require_turn(seat)
@@ -127,7 +130,7 @@ class Table:
         completes = self.limit is Limit.FIXED and total > self.top and not total % (self._bet or 1)
         if total < least and total < self._deepest_opponent(seat) and not completes:
             raise IllegalHandError(f"a bet to {money.spell(total)} is below the least allowed, {money.spell(least)}")
-        self.apply(Action("raise" if self.top else "bet", seat, total - self.bets[seat]))
+        self.apply(_action("raise" if self.top else "bet", seat, total - self.bets[seat]))
 
     def deal(self, cards: str, board: int = 0) -> None:
         """Give a board its next street. ``cards`` is the whole of that board so far."""
@@ -169,7 +172,9 @@ class Table:
                     self.full_raise = max(self.full_raise, total - self.top)
                     self.raises += 1
                 self.top = total
-                self.pending = [other for other in self._with_chips(seat + 1) if other != seat]
+                self.pending = self._with_chips(seat + 1)
+                if self.stacks[seat]:
+                    self.pending.pop()  # the raiser, who comes last
         if len(self.pending) < 2:
             self._close_if_done()
 
@@ -190,10 +195,10 @@ class Table:
 
     def _with_chips(self, first: int) -> list[int]:
         stacks, folded = self.stacks, self.folded
-        return [seat for seat in (*range(first, len(stacks)), *range(first)) if stacks[seat] and not folded[seat]]
+        return [seat for seat in _ORDERS[len(stacks)][first] if stacks[seat] and not folded[seat]]
 
     def _is_lone(self, seat: int) -> bool:
-        return not self.pending and self.live > 1 and self._with_chips(0) == [seat]
+        return self.live > 1 and self._with_chips(0) == [seat]
 
     def _require_turn(self, seat: int) -> None:
         if self.pending and self.pending[0] == seat:
@@ -226,9 +231,10 @@ class Table:
             return f"player {seat + 1} raises without the chips to do more than call"
         if owed < self._reopens(self.full_raise):
             return f"player {seat + 1} raises although a short all-in did not reopen the betting"
-        if self._deepest_opponent(seat) <= self.top:
-            return f"player {seat + 1} raises with no one left who could call"
-        return ""
+        for other, stack in enumerate(self.stacks):
+            if stack + self.bets[other] > self.top and other != seat and not self.folded[other]:
+                return ""
+        return f"player {seat + 1} raises with no one left who could call"
 
     def _raise_sizes(self, seat: int) -> tuple[int, int]:
         all_in = self.stacks[seat] + self.bets[seat]
