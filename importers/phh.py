@@ -1,6 +1,6 @@
 """The Poker Hand History format (PHH): one hand's text in, a checked and settled `Hand` out."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from theread.importers import phh_context, phh_file, phh_play, sites
@@ -13,14 +13,7 @@ from theread.importers.phh_setup import Setup, read_setup
 from theread.poker.games import GAMES
 from theread.poker.hand import Hand, Seat
 
-# User fields with one value for each player: the field of Seat that each fills, and how to read it.
-SEAT_FIELDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
-    "_seats": ("number", lambda value: None if value == "?" else whole(value)),
-    "_hero": ("hero", flag),
-    "_anonymous": ("anonymous", flag),
-    "_side_payments": ("side_payment", signed),
-    "_accounts": ("account", text),
-}
+_seat = partial(tuple.__new__, Seat)  # Seat._make without a Python call
 
 
 def translate(source: str) -> Hand:
@@ -76,18 +69,24 @@ def _seats(fields: Fields, setup: Setup, play: Play, won: list[int | None]) -> t
     count = len(won)
     names = each(fields, "players", text, count) if "players" in fields else [""] * count
     numbers: list[Any] = each(fields, "seats", whole, count) if "seats" in fields else [None] * count
-    seats = [
-        Seat(name, stack, cards, paid, share, number, False, not name.strip())
-        for name, stack, cards, paid, share, number in zip(
-            names, setup.stacks, play.holdings, play.paid, won, numbers, strict=True
-        )
-    ]
-    for field, (attribute, read) in SEAT_FIELDS.items():
-        if field in fields:
-            values = each(fields, field, read, count)
-            seats = [seat._replace(**{attribute: value}) for seat, value in zip(seats, values, strict=True)]
+    if "_seats" in fields:
+        numbers = each(fields, "_seats", lambda value: None if value == "?" else whole(value), count)
+    columns = zip(
+        names,
+        setup.stacks,
+        play.holdings,
+        play.paid,
+        won,
+        numbers,
+        each(fields, "_hero", flag, count) if "_hero" in fields else [False] * count,
+        each(fields, "_anonymous", flag, count) if "_anonymous" in fields else [not name.strip() for name in names],
+        each(fields, "_side_payments", signed, count) if "_side_payments" in fields else [0] * count,
+        each(fields, "_accounts", text, count) if "_accounts" in fields else [""] * count,
+        strict=True,
+    )
+    seats = tuple(map(_seat, columns))
     if len(set(names)) < count:
         people = [seat.account or seat.name for seat in seats if not seat.anonymous]
         if twice := [person for person in people if people.count(person) > 1]:
             raise FieldError("players", f"{twice[0]!r:.60} has two seats; leave a name empty if it is not known")
-    return tuple(seats)
+    return seats

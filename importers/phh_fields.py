@@ -62,12 +62,14 @@ def each(fields: Fields, name: str, read: Callable[[Any], T], count: int | None 
         raise FieldError(name, f"{name} cannot be {values!r:.60}") from None
 
 
-@lru_cache(maxsize=2**16, typed=True)
+@lru_cache(maxsize=1024, typed=True)
 def signed(value: Any) -> int:
     if type(value) is int and abs(value) * money.UNIT <= money.LARGEST:
         return value * money.UNIT
-    if type(value) is float and isclose(value, round(value, 4), rel_tol=1e-13):
-        value = round(value, 4)  # a program that sums floats writes 0.30000000000000004
+    if type(value) is float and abs(value) < 1e9:
+        units = round(value * money.UNIT)
+        if isclose(units, value * money.UNIT, rel_tol=1e-14):  # a program that sums floats writes 0.30000000000000004
+            return units
     return money.from_number(value)
 
 
@@ -84,15 +86,14 @@ def stack(value: Any) -> int | None:
 
 
 def text(value: Any) -> str:
-    if type(value) is int:
-        return str(value)
-    if type(value) is not str:
+    if type(value) is str and "\0" not in value:  # PostgreSQL cannot store a NUL
+        return value
+    if type(value) is not int:
         raise TypeError
-    if "\0" in value:
-        raise ValueError("the text holds a NUL character")
-    return value
+    return str(value)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def whole(value: Any) -> int:
     if type(value) is str and value.isdecimal():
         value = int(value)

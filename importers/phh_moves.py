@@ -1,14 +1,13 @@
 """PHH's action notation."""
 
 import re
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from theread.importers.phh_fields import FieldError, Fields, amount, each, text
 from theread.poker import cards
 from theread.poker.hand import DECISIONS, Action
 
-_PLAYER = re.compile(r"p([1-9]\d?)")
+_SEATS = {f"p{seat + 1}": seat for seat in range(99)}
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3}){2,}(?:\.\d+)?|,\d{3}\.\d+)")  # "1,500" alone could be 1.5
 
 
@@ -19,13 +18,28 @@ class Move(NamedTuple):
     cards: str = ""
 
 
+class _Moves(dict[str, Move]):
+    """Most actions are spelled as one before them was. Long ones are not kept, which bounds the memory."""
+
+    def __missing__(self, action: str) -> Move:
+        move = _move(action)
+        if len(self) > 2**17:
+            self.clear()
+        if len(action) < 32:
+            self[action] = move
+        return move
+
+
+_MOVES = _Moves()
+
+
 def read_moves(fields: Fields) -> list[Move]:
     actions = fields.get("actions")
     if type(actions) is not list:
         raise FieldError("actions", "the field actions is missing" if actions is None else "actions must be an array")
     moves: list[Move] = []
     try:
-        moves.extend(map(_move, actions))
+        moves.extend(map(_MOVES.__getitem__, actions))
     except TypeError:
         raise FieldError("actions", f"the action {actions[len(moves)]!r:.60} is not a string") from None
     except ValueError as error:
@@ -42,38 +56,37 @@ def faulty(fields: Fields, index: int, reason: object) -> FieldError:
     return FieldError("actions", f"action {index + 1}, {fields['actions'][index][:60]!r}: {reason}", index)
 
 
-@lru_cache(maxsize=2**16)
 def _move(action: str) -> Move:
     if type(action) is not str:
         raise TypeError
-    match action.partition("#")[0].lower().split():
+    words = action.partition("#")[0].split()
+    match [word.lower() for word in words]:
         case []:
             return Move("")
-        case ["d", "db", *dealt] if dealt:
-            return Move("db", 0, 0, _cards(dealt))
-        case ["d", "dh", player, *dealt] if dealt:
-            return Move("dh", _seat(player), 0, _cards(dealt))
+        case ["d", "db", _, *_]:
+            return Move("db", 0, 0, cards.normalise("".join(words[2:])))
+        case ["d", "dh", player, _, *_]:
+            return Move("dh", _seat(player), 0, cards.normalise("".join(words[3:])))
         case [player, "f" | "cc" | "pb" as verb]:
             return Move(verb, _seat(player))
         case [player, "cbr", size]:
             if "," in size and not _GROUPED.fullmatch(size):
                 raise ValueError("a comma in an amount is ambiguous; write 1500 or 1.5")
-            return Move("cbr", _seat(player), amount(size.replace(",", "")))
+            return Move(
+                "cbr",
+                _seat(player),
+                amount(int(size) if size.isdecimal() and len(size) < 14 else size.replace(",", "")),
+            )
         case [player, "sm", "-"]:
             return Move("sm", _seat(player), 0, "-")
-        case [player, "sm" | "sd" as verb, *named]:
-            return Move(verb, _seat(player), 0, _cards(named))
+        case [player, "sm" | "sd" as verb, *_]:
+            return Move(verb, _seat(player), 0, cards.normalise("".join(words[2:])))
     raise ValueError("this is not an action in PHH notation")
 
 
-def _cards(words: list[str]) -> str:
-    packed = "".join(words)
-    return cards.normalise("".join(card[0].upper() + card[1:] for card in cards.split(packed)))
-
-
 def _seat(player: str) -> int:
-    if found := _PLAYER.fullmatch(player):
-        return int(found[1]) - 1
+    if player in _SEATS:
+        return _SEATS[player]
     raise ValueError(f"{player[:20]!r} is not a player, such as p1")
 
 
@@ -85,5 +98,5 @@ def _exact(value: Any) -> tuple[int, Action]:
         case [place, "board", board, dealt]:
             return int(place) - 1, Action("board", _seat(f"p{board}"), 0, cards.normalise(dealt))
         case [place, "show" | "muck" as kind, player, *named]:
-            return int(place) - 1, Action(kind, _seat(player), 0, _cards(named))
+            return int(place) - 1, Action(kind, _seat(player), 0, cards.normalise("".join(named)))
     raise ValueError(f"{value!r:.40} is not an action such as '12 call p3 0.5'")

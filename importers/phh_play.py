@@ -1,6 +1,8 @@
 """Replaying the actions of a community-card hand."""
 
 from collections.abc import Collection, Sequence
+from math import gcd
+from operator import add
 from typing import NamedTuple
 
 from theread.importers.phh_fields import FieldError, Fields, one, whole
@@ -66,8 +68,7 @@ def play(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Play
     table.start((first - 1) % count if first else first_to_act(table.bets, setup.posts))
     holdings, start = _deal(fields, moves, count, 2 * game.hole_cards)
     shows = Shows()
-    for index in range(start, len(moves)):
-        verb, seat, amount, named = moves[index]
+    for index, (verb, seat, amount, named) in enumerate(moves[start:], start):
         try:
             if seat >= count and verb != "board":
                 raise IllegalHandError(f"there are only {count} players")
@@ -100,7 +101,7 @@ def play(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Play
     showdown = over and table.live > 1
     if shows.hidden and showdown and table.finished:
         shows.close([seat for seat in range(count) if not table.folded[seat]], table.actions)
-    paid = [stake + dead for stake, dead in zip(table.matched, table.dead, strict=True)]
+    paid = list(map(add, table.matched, table.dead))
     chip = smallest_chip([*paid, setup.added], setup.stacks, currency) if showdown else 1
     won = pots.settle(table, game, holdings, shows.mucked, chip)
     return Play(table.actions, holdings, paid, table.refunds, won, over, showdown)
@@ -108,8 +109,8 @@ def play(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Play
 
 def smallest_chip(amounts: Sequence[int], stacks: Sequence[int | None], currency: str) -> int:
     """PHH does not name it. Money splits to the cent and whole chips to the chip, unless the hand has finer sums."""
-    sizes = (money.CENT, 1) if currency else (money.UNIT, money.CENT, 1)
-    return next(size for size in sizes if not any(amount % size for amount in (*amounts, *stacks) if amount))
+    common = gcd(*amounts, *filter(None, stacks))
+    return 1 if common % money.CENT else money.CENT if currency or common % money.UNIT else money.UNIT
 
 
 def _deal(fields: Fields, moves: list[Move], count: int, size: int) -> tuple[list[str], int]:
