@@ -1,0 +1,28 @@
+"""Use an installed copy as a new user would: the demo, and then every page of the dashboard on its hands."""
+
+import json
+import os
+import subprocess
+import sys
+from importlib.metadata import files
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+import theread
+from theread.store.database import data_folder
+
+package, command = Path(theread.__file__).parent, str(Path(sys.executable).with_name("theread"))
+assert package.is_relative_to(sys.prefix), f"{package} is not the installed copy"
+tops = {file.parts[0] for file in files("theread") or ()} - {"..", "theread"}
+assert all(top.endswith(".dist-info") for top in tops), f"the wheel also installs {tops}"
+
+subprocess.run([command, "demo", "--no-serve"], check=True, stdout=subprocess.DEVNULL)
+os.environ["THEREAD_DB"] = str(data_folder() / "demo.db")
+listed = subprocess.run([command, "decisions", "--json", "--limit", "1"], check=True, capture_output=True).stdout
+assert json.loads(listed)["categories"], "the demo's hands were not read"
+
+app = AppTest.from_file(str(package / "dashboard" / "app.py"), default_timeout=120).run()
+for page in sorted((package / "dashboard" / "views").glob("[!_]*.py")):
+    app.switch_page(f"views/{page.name}").run()
+    assert not app.exception and not app.error, f"{page.name}: {app.exception} {app.error}"

@@ -1,0 +1,13 @@
+"""`python -m benchmarks [NAME...]`: each target beside its peer, as Markdown tables."""
+
+import importlib
+import os
+import sys
+
+QUICK = ("importing", "equity")
+
+if __name__ == "__main__":
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    for name in sys.argv[1:] or QUICK:
+        importlib.import_module(f"benchmarks.{name}").run()
+        print()
