@@ -33,10 +33,10 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
                 return False
             opener = ""
             return True
-        if opener != "" and (field := _FIELD.match(line)) and opener in (None, field[1]):
-            if opener is None or opener == "variant":  # the second, in single hands joined end to end
-                opener = field[1]
-                return True
+        # A second "variant" opens the next of several single hands that were joined end to end.
+        if opener != "" and (field := _FIELD.match(line)) and (opener is None or opener == field[1] == "variant"):
+            opener = field[1]
+            return True
         return False
 
     return blocks(lines, opens)

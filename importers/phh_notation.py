@@ -30,7 +30,10 @@ def game_and_actions(hand: Hand) -> Fields:
     for kind, seat, amount, _ in posts:
         table.post(kind, seat, amount)
     table.start(first_to_act(table.bets, tuple(posts)))
-    if (recorded := Table.before(hand)).actor != table.actor and any(a.kind in DECISIONS for a in hand.actions):
+    opening = next((action.kind for action in hand.actions if action.kind in DECISIONS or action.kind == "board"), None)
+    if opening == "board" and table.pending:
+        fields["_bomb_pot"] = True
+    elif opening and (recorded := Table.before(hand)).actor != table.actor:
         fields["_first_to_act"] = (recorded.actor or 0) + 1
         table = recorded
     return fields | _community(hand, table)

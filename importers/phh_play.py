@@ -5,7 +5,7 @@ from math import gcd
 from operator import add
 from typing import NamedTuple
 
-from theread.importers.phh_fields import FieldError, Fields, one, whole
+from theread.importers.phh_fields import FieldError, Fields, flag, one, whole
 from theread.importers.phh_moves import Move, faulty
 from theread.importers.phh_setup import Setup, first_to_act
 from theread.poker import cards, money, pots
@@ -66,6 +66,8 @@ def play(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Play
         table.post(kind, seat, amount)
     first = one(fields, "_first_to_act", whole, 0)
     table.start((first - 1) % count if first else first_to_act(table.bets, setup.posts))
+    if "_bomb_pot" in fields and one(fields, "_bomb_pot", flag) and not table.top:
+        table.pending = []
     holdings, start = _deal(fields, moves, count, 2 * game.hole_cards)
     shows = Shows()
     for index, (verb, seat, amount, named) in enumerate(moves[start:], start):

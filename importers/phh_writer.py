@@ -1,4 +1,4 @@
-"""Writing hands as PHH. What PHH cannot say goes in user fields, and only where the plain fields would read otherwise."""
+"""Writing hands as PHH. What PHH cannot say goes in user fields, where the plain fields would read otherwise."""
 
 import json
 import re
