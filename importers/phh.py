@@ -1,11 +1,13 @@
 """The Poker Hand History format (PHH): one hand's text in, a checked and settled `Hand` out."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from theread.importers import phh_context, phh_file, phh_play, sites
 from theread.importers.entries import LineError
-from theread.importers.phh_fields import FieldError, Fields, amount, each, flag, one, signed, text, whole
+from theread.importers.phh_fields import FieldError, Fields, amount, each, flag, one, positive, signed, text, whole
 from theread.importers.phh_moves import read_moves
 from theread.importers.phh_play import Play
 from theread.importers.phh_results import results
@@ -13,6 +15,15 @@ from theread.importers.phh_setup import Setup, read_setup
 from theread.poker.games import GAMES
 from theread.poker.hand import Hand, Seat
 
+# User fields that stand for the field of Hand with the same name.
+_OVERRIDES: dict[str, Callable[[Any], Any]] = {
+    "_small_blind": amount,
+    "_big_blind": positive,
+    "_showdown": flag,
+    "_site": text,
+    "_key": text,
+    "_tournament": text,
+}
 _seat = partial(tuple.__new__, Seat)  # Seat._make without a Python call
 
 
@@ -40,29 +51,31 @@ def from_fields(fields: Fields) -> Hand:
     played_at, details = phh_context.time_and_details(fields)
     if rake is None and "_won" not in fields and any(fields.get("winnings", ())):
         details["winnings"] = [str(share) for share in fields["winnings"]]  # more than the pot, so not used
-    return Hand(
-        game=setup.game,
-        limit=setup.limit,
-        small_blind=one(fields, "_small_blind", amount, setup.small_blind),
-        big_blind=one(fields, "_big_blind", amount, 0) or setup.big_blind,
-        min_bet=setup.min_bet,
-        seats=_seats(fields, setup, play, won),
-        actions=tuple(play.actions),
-        showdown=one(fields, "_showdown", flag, play.showdown),
-        big_bet=setup.big_bet,
-        rake=rake,
-        added=setup.added,
-        site=one(fields, "_site", text, site),
-        number=number,
-        key=one(fields, "_key", text, number if site in sites.NUMBERED else ""),
-        played_at=played_at,
-        currency=currency,
-        table=one(fields, "table", text, ""),
-        table_size=one(fields, "seat_count", whole, 0),
-        tournament=one(fields, "_tournament", text, ""),
+    hand = Hand(
+        setup.game,
+        setup.limit,
+        setup.small_blind,
+        setup.big_blind,
+        setup.min_bet,
+        _seats(fields, setup, play, won),
+        tuple(play.actions),
+        play.showdown,
+        setup.big_bet,
+        rake,
+        setup.added,
+        site,
+        number,
+        number if site in sites.NUMBERED else "",
+        played_at,
+        currency,
+        one(fields, "table", text, ""),
+        one(fields, "seat_count", whole, 0),
         simulated=one(fields, "_simulated", flag, False),
         details=details,
     )
+    if _OVERRIDES.keys().isdisjoint(fields.keys()):
+        return hand
+    return replace(hand, **{name[1:]: one(fields, name, read) for name, read in _OVERRIDES.items() if name in fields})
 
 
 def _seats(fields: Fields, setup: Setup, play: Play, won: list[int | None]) -> tuple[Seat, ...]:

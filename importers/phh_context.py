@@ -43,9 +43,7 @@ def time_and_details(fields: Fields) -> tuple[str, dict[str, Any]]:
     if "_details" in fields:
         return played_at, one(fields, "_details", _json_object)
     known = _DATED if placed else UNDERSTOOD
-    if known.issuperset(fields):
-        return played_at, {}
-    return played_at, {name: one(fields, name, _plain) for name in fields if name not in known}
+    return played_at, {name: one(fields, name, _plain) for name in sorted(fields.keys() - known)}
 
 
 def _played_at(fields: Fields) -> tuple[str, bool]:
@@ -60,9 +58,9 @@ def _played_at(fields: Fields) -> tuple[str, bool]:
         raise FieldError("day", f"year {year}, month {month}, day {day} is not a date") from None
     if "time" not in fields:
         return midnight.isoformat(), True
-    names = [one(fields, name, text) for name in ("time_zone", "time_zone_abbreviation") if name in fields]
-    if names:
-        zone = clock.zone(names[0]) or clock.zone(names[-1])
+    name, short = one(fields, "time_zone", text, ""), one(fields, "time_zone_abbreviation", text, "")
+    if name or short:
+        zone = clock.zone(name or short) or clock.zone(short)
     else:  # the local time of a named place, or else UTC
         zone = None if "city" in fields and "region" in fields and "country" in fields else UTC
     moment = one(fields, "time", _time)

@@ -62,7 +62,7 @@ def each(fields: Fields, name: str, read: Callable[[Any], T], count: int | None 
         raise FieldError(name, f"{name} cannot be {values!r:.60}") from None
 
 
-@lru_cache(maxsize=1024, typed=True)
+@lru_cache(maxsize=2**16, typed=True)
 def signed(value: Any) -> int:
     if type(value) is int and abs(value) * money.UNIT <= money.LARGEST:
         return value * money.UNIT
@@ -78,6 +78,13 @@ def amount(value: Any) -> int:
     if (units := signed(value)) < 0:
         raise ValueError(f"the amount {value} is negative")
     return units
+
+
+@lru_cache(maxsize=1024, typed=True)
+def positive(value: Any) -> int:
+    if units := amount(value):
+        return units
+    raise ValueError("the amount must be above zero")
 
 
 @lru_cache(maxsize=2**16, typed=True)

@@ -26,9 +26,9 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
     def opens(line: str) -> bool:
         nonlocal opener
-        if opener == "" and line[:1] not in "[ \t":
+        if opener == "" and line[:1] not in "[ \t\xa0":
             return False
-        if header := _HEADER.match(line):
+        if line and (header := _HEADER.match(line)):
             if opener and not header[1]:  # a named table inside a lone hand
                 return False
             opener = ""
@@ -47,6 +47,8 @@ def parse(text: str) -> dict[str, Any]:
     try:
         fields = rtoml.loads(text)
     except rtoml.TomlParsingError as error:
+        if "\xa0" in text:  # text copied from a web page has no-break spaces
+            return parse(text.replace("\xa0", " "))
         place = _PLACE.search(str(error))
         offset = min(int(place[1]) - 1, text.rstrip().count("\n")) if place else 0
         shown = text.split("\n")[offset].strip()

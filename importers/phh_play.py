@@ -64,8 +64,10 @@ def play(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Play
     table = Table(setup.limit, setup.stacks, setup.min_bet, setup.big_bet, setup.added)
     for kind, seat, amount, _ in setup.posts:
         table.post(kind, seat, amount)
-    first = one(fields, "_first_to_act", whole, 0)
-    table.start((first - 1) % count if first else first_to_act(table.bets, setup.posts))
+    if "_first_to_act" in fields:
+        table.start((one(fields, "_first_to_act", whole) - 1) % count)
+    else:
+        table.start(first_to_act(table.bets, setup.posts))
     if "_bomb_pot" in fields and one(fields, "_bomb_pot", flag) and not table.top:
         table.pending = []
     holdings, start = _deal(fields, moves, count, 2 * game.hole_cards)
@@ -96,7 +98,7 @@ def play(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Play
         except ValueError as error:
             raise faulty(fields, index, error) from None
     try:
-        require_one_deck(game, holdings, table.boards)
+        require_one_deck(game, [held for held in holdings if held != "????"], table.boards)
     except IllegalHandError as error:
         raise FieldError("actions", str(error)) from None
     over = table.betting_over

@@ -12,6 +12,7 @@ from theread.importers.phh_fields import (
     each,
     flag,
     one,
+    positive,
     signed,
     stack,
     text,
@@ -44,19 +45,18 @@ def read_setup(fields: Fields) -> Setup:
         raise FieldError("starting_stacks", f"a hand needs 2 to 10 players, and this one has {count}")
     if 0 in stacks:
         raise FieldError("starting_stacks", f"player {stacks.index(0) + 1} starts with no chips")
-    fixed = limit is Limit.FIXED
-    smallest = "small_bet" if fixed else "min_bet"
-    min_bet = one(fields, smallest, amount)
-    big_bet = one(fields, "big_bet", amount) if fixed else 0
-    if not min_bet or (fixed and not big_bet):
-        raise FieldError(smallest, "the size of a bet must be above zero")
+    if limit is Limit.FIXED:
+        min_bet, big_bet = one(fields, "small_bet", positive), one(fields, "big_bet", positive)
+    else:
+        min_bet, big_bet = one(fields, "min_bet", positive), 0
     antes = _forced(fields, "antes", amount, count)
     blinds = () if game in STUD else _forced(fields, "blinds_or_straddles", signed, count)
     posts, small_blind, big_blind = _blinds(blinds, min_bet)
     if game in STUD:
         small_blind = one(fields, "bring_in", amount)
     if any(antes):
-        posts = _antes(antes, stacks, one(fields, "ante_trimming_status", flag, False)) + posts
+        short = min(filter(None, stacks), default=antes[0]) < antes[0]
+        posts = _antes(antes, short, one(fields, "ante_trimming_status", flag, False)) + posts
     if "_posts" in fields:
         posts = tuple(each(fields, "_posts", _post))
         if any(not 0 <= post.seat < count for post in posts):
@@ -67,8 +67,11 @@ def read_setup(fields: Fields) -> Setup:
 
 def first_to_act(bets: list[int], posts: tuple[Action, ...]) -> int:
     """The seat after the largest blind or straddle that was put in, or the last of equals."""
-    blinds = [(bets[seat], seat) for kind, seat, _, _ in posts if kind in BLINDS and bets[seat]]
-    return (max(blinds)[1] + 1) % len(bets) if blinds else 0
+    last = (1, -1)
+    for kind, seat, _, _ in posts:
+        if kind in BLINDS and (bets[seat], seat) > last:
+            last = bets[seat], seat
+    return (last[1] + 1) % len(bets)
 
 
 def _forced(fields: Fields, name: str, read: Any, count: int) -> tuple[int, ...]:
@@ -90,11 +93,12 @@ def _blinds(blinds: tuple[int, ...], min_bet: int) -> tuple[tuple[Action, ...], 
     return (*posts, *late), posts[0].amount if small else 0, posts[small].amount if posts else min_bet
 
 
-def _antes(antes: tuple[int, ...], stacks: list[int | None], trimmed: bool) -> tuple[Action, ...]:
+@lru_cache(maxsize=1024)
+def _antes(antes: tuple[int, ...], short: bool, trimmed: bool) -> tuple[Action, ...]:
     uniform = len(set(antes)) == 1
     if trimmed and not uniform:  # the part of the largest ante that no one matches goes back
         antes = tuple(min(ante, sorted(antes)[-2]) for ante in antes)
-    matched = trimmed or (uniform and all(stack is None or stack >= antes[0] for stack in stacks))
+    matched = trimmed or (uniform and not short)
     return tuple([Action("ante" if matched else "table-ante", seat, ante) for seat, ante in enumerate(antes) if ante])
 
 

@@ -16,7 +16,7 @@ _HEAD = 2**16  # bytes that decide the encoding, and characters that decide the 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
 _UNDECODED = "\udcff"  # no decoder gives this for sound bytes, so it marks the hands to refuse
 
-codecs.register_error("theread.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("theread.mark", lambda error: (_UNDECODED, error.end))
 
 
 class _LongLineError(Exception):

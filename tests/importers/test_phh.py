@@ -168,6 +168,7 @@ def test_a_refusal_points_at_the_very_action():
 def test_case_spacing_and_comments_change_nothing():
     deal = ["# the deal", "D DH P1 ahkh", "d dh p2 QS", "d dh p2 QD  # Ben", " d  dh p3 7c 7d", ""]
     assert read(deal=deal, variant="'nt'", min_bet=2.0) == read()
+    assert phh.translate(written().replace(" ", "\xa0")) == read()
 
 
 @pytest.mark.parametrize(
