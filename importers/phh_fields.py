@@ -24,6 +24,7 @@ VARIANTS = {
     "F2L3D": ("triple-draw", Limit.FIXED),
     "FB": ("badugi", Limit.FIXED),
 }
+LONGEST_NAME = 250
 STUD = frozenset({"stud", "stud-hilo", "razz"})
 
 
@@ -93,11 +94,13 @@ def stack(value: Any) -> int | None:
 
 
 def text(value: Any) -> str:
-    if type(value) is str and "\0" not in value:  # PostgreSQL cannot store a NUL
-        return value
-    if type(value) is not int:
-        raise TypeError
-    return str(value)
+    if type(value) is not str:
+        if type(value) is not int:
+            raise TypeError
+        return str(value)
+    if len(value) > LONGEST_NAME or "\0" in value:  # PostgreSQL could not index the one or store the other
+        raise ValueError(f"{value[:40]!r} is over {LONGEST_NAME} characters long, or holds a NUL")
+    return value
 
 
 @lru_cache(maxsize=1024, typed=True)

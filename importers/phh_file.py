@@ -12,6 +12,7 @@ from theread.importers.entries import LineError
 _MARK = re.compile(r"""^[^\S\n]*["']?(?:variant|starting_stacks)["']?[^\S\n]*=""", re.MULTILINE | re.IGNORECASE)
 # A table whose name starts with "_" or has a dot is a user field. "[12" is a header too, if a broken one.
 _HEADER = re.compile(r"""\s*\[\s*(?:(\d+)\s*\]?|(?:[^\W_][\w -]*|"[^"_][^"]*"|'[^'_][^']*')\s*\])\s*(?:#.*)?$""")
+_LONGEST_HEADER = 200
 _FIELD = re.compile(r"""\s*["']?([\w-]+)["']?\s*=""")
 _PLACE = re.compile(r" at line (\d+) column \d+")
 
@@ -28,7 +29,7 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         nonlocal opener
         if opener == "" and line[:1] not in "[ \t\xa0":
             return False
-        if line and (header := _HEADER.match(line)):
+        if line and (header := _HEADER.match(line, 0, _LONGEST_HEADER)):
             if opener and not header[1]:  # a named table inside a lone hand
                 return False
             opener = ""
@@ -67,6 +68,7 @@ def offset_of(text: str, field: str, items: list[str]) -> int:
         return 0
     place = found.end()
     for item in items:
-        if found := re.compile(rf"""["']{re.escape(item)}["']""").search(text, place):
-            place = found.end()
+        if (start := text.find(item, place)) < 0:  # written with escapes
+            break
+        place = start + len(item)
     return text.count("\n", 0, place)

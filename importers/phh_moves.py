@@ -59,8 +59,9 @@ def faulty(fields: Fields, index: int, reason: object) -> FieldError:
 def _move(action: str) -> Move:
     if type(action) is not str:
         raise TypeError
-    words = action.partition("#")[0].split()
-    match [word.lower() for word in words]:
+    code = action.partition("#")[0]
+    words = code.split()  # cards keep their case, since the standard spelling is the quickest to read
+    match code.lower().split():
         case []:
             return Move("")
         case ["d", "db", _, *_]:

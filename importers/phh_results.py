@@ -10,6 +10,7 @@ from theread.importers.phh_setup import Setup
 from theread.poker import money
 
 LOST_POSTS = 4  # big blinds
+LARGEST_DROP = 3  # big blinds that the house may take on top of a tenth of the pot
 
 
 def results(fields: Fields, setup: Setup, play: Play) -> tuple[list[int | None], int | None]:
@@ -78,7 +79,7 @@ def _checked(name: str, stated: list[int], setup: Setup, play: Play, pot: int) -
         if not fits:
             found = f"{name} has player {seat + 1} take {money.spell(share)} from the pot"
             raise FieldError(name, found if due is None else f"{found}, but the actions give {money.spell(due)}")
-    if not 0 <= rake <= pot // 2:
+    if not 0 <= rake <= min(pot // 2, pot // 10 + LARGEST_DROP * setup.big_blind):
         raise FieldError(name, f"{name} pays out {money.spell(pot - rake)} from a pot of {money.spell(pot)}")
     return stated
 

@@ -4,7 +4,7 @@ import warnings
 
 from pokerkit import HandHistory, State
 
-from theread.importers.phh_fields import STUD, VARIANTS, FieldError, Fields, amount, each, flag, one, signed
+from theread.importers.phh_fields import STUD, VARIANTS, FieldError, Fields, each, flag, one, signed
 from theread.importers.phh_moves import Move, faulty
 from theread.importers.phh_play import Play, Shows, smallest_chip
 from theread.importers.phh_setup import Setup
@@ -35,7 +35,8 @@ def play(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Play
 
 
 def _open(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> State:
-    antes = each(fields, "antes", amount)
+    owed = {post.seat: post.amount for post in setup.posts if post.kind in ("ante", "table-ante")}
+    antes = [owed.get(seat, 0) for seat in range(len(setup.stacks))]
     bring_in = setup.small_blind if setup.game in STUD else 0
     sizes = [bring_in, *(post.amount for post in setup.posts), *(move.amount for move in moves)]
     chip = smallest_chip(sizes, setup.stacks, currency)
@@ -47,7 +48,7 @@ def _open(fields: Fields, setup: Setup, moves: list[Move], currency: str) -> Sta
     history = HandHistory(
         variant=next(code for code, (game, _) in VARIANTS.items() if game == setup.game),
         ante_trimming_status=one(fields, "ante_trimming_status", flag, False),
-        antes=antes,
+        antes=antes[::-1] if len(antes) == 2 else antes,
         blinds_or_straddles=None if setup.game in STUD else each(fields, "blinds_or_straddles", signed),
         bring_in=bring_in,
         small_bet=setup.min_bet,
