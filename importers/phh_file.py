@@ -27,9 +27,7 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
     def opens(line: str) -> bool:
         nonlocal opener
-        if opener == "" and line[:1] not in "[ \t\xa0":
-            return False
-        if line and (header := _HEADER.match(line, 0, _LONGEST_HEADER)):
+        if header := _HEADER.match(line, 0, _LONGEST_HEADER):
             if opener and not header[1]:  # a named table inside a lone hand
                 return False
             opener = ""
@@ -40,7 +38,7 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
             return True
         return False
 
-    return blocks(lines, opens)
+    return blocks(lines, opens, "[v \t\xa0")
 
 
 def parse(text: str) -> dict[str, Any]:

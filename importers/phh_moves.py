@@ -8,6 +8,7 @@ from theread.poker import cards
 from theread.poker.hand import DECISIONS, Action
 
 _SEATS = {f"p{seat + 1}": seat for seat in range(99)}
+_PLAIN_DEAL = re.compile(r"d (?:db|dh (p[1-9])) ((?:[2-9TJQKA][cdhs])+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3}){2,}(?:\.\d+)?|,\d{3}\.\d+)")  # "1,500" alone could be 1.5
 
 
@@ -59,6 +60,8 @@ def faulty(fields: Fields, index: int, reason: object) -> FieldError:
 def _move(action: str) -> Move:
     if type(action) is not str:
         raise TypeError
+    if dealt := _PLAIN_DEAL.fullmatch(action):  # nearly all that the memo has not seen
+        return Move("dh", _SEATS[dealt[1]], 0, dealt[2]) if dealt[1] else Move("db", 0, 0, dealt[2])
     code = action.partition("#")[0]
     words = code.split()  # cards keep their case, since the standard spelling is the quickest to read
     match code.lower().split():
