@@ -42,7 +42,7 @@ def filter_bar(for_one_player: bool = False) -> Filters:
     present, filters = require_hands(), current_filters()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not for_one_player:
-            _choose("player", "Player", present.players, "Hero" if present.heroes else "Anyone")
+            _choose("player", "Player", present.players, "Anyone")
             _choose("position", "Position", {name: name for name in present.positions})
         _choose("stake", "Stake", {name: name for name in present.stakes})
         for name, label in (("since", "From"), ("until", "To")):

@@ -34,7 +34,13 @@ def import_history() -> None:
     if not labels:
         return
     chosen = st.selectbox(
-        "Withdraw an import", list(labels), None, labels.__getitem__, key="withdraw", disabled=jobs.busy()
+        "Withdraw an import",
+        list(labels),
+        None,
+        labels.__getitem__,
+        placeholder="Choose one",
+        key="withdraw",
+        disabled=jobs.busy(),
     )
     if chosen is not None:
         notice("Its hands will go, except those that another import also supplied. Importing again brings them back.")

@@ -1,5 +1,6 @@
 """Long work, run as the command line in a process of its own, so that it outlives reruns, page changes and reloads."""
 
+import atexit
 import json
 import re
 import shutil
@@ -56,6 +57,7 @@ def start(title: str, arguments: Sequence[str], files: Sequence[tuple[str, bytes
         if busy():
             return
         folder, names = Path(mkdtemp(prefix="theread-")).resolve(), {}
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)  # in case the dashboard ends before the job
         for number, (name, content) in enumerate(files):
             path = folder / "files" / f"{number:06}-{re.sub(r'[^A-Za-z0-9._-]', '_', name)[-80:].rstrip('.')}"
             path.parent.mkdir(exist_ok=True)

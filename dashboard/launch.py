@@ -44,7 +44,7 @@ def serve(database: str | None, port: int, open_browser: bool) -> int:
     if database:
         os.environ["THEREAD_DB"] = database
     # Whatever its settings, Streamlit asks a public service for this machine's address when it sees a foreign Origin.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     options = {**SETTINGS, **STREAMLIT_THEME, "server.port": port}
     flags = {name.replace(".", "_"): value for name, value in options.items()}
     bootstrap.load_config_options(flags)

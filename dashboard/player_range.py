@@ -40,12 +40,12 @@ def player_range(filters: Filters) -> None:
         where = "any position" if position == "All" else f"the {position}"
         section(f"{entry.line.capitalize()}, {entry.street}, from {where}")
         few = " That is too few to lean on." * (entry.hands < FEWEST)
-        note(f"The mean read over {entry.hands:,} of the {size:,} sampled hands.{few}")
+        note(f"The model's mean read over {entry.hands:,} of the {size:,} sampled hands.{few}")
         st.html(bars_html(category_shares(entry.weights)))
         note(f"90% of it lies in {likeliest_combos(entry.weights):,} combos.")
         note(f"Cards are known in {entry.shown.total():,} of them. Hands seen only at showdown lean strong.")
         if data.model().name.startswith("classic"):
-            note("The classic model reads all players alike: the colours follow the spots, and the marks the player.")
+            note("The classic model reads all players alike, so only the counts and the dots are this player's own.")
 
 
 def _move() -> None:

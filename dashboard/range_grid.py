@@ -12,7 +12,7 @@ def grid_html(cells: Sequence[Cell], marks: Mapping[str, int] | None = None, mar
     for name, share, heat in cells:
         count = marks.get(name, 0)
         tip = f"{name}: {share:.2%} of the range" + f", seen {count:,}×" * bool(count)
-        style = " hot" * (heat > 0.55) + " cold" * (heat < 0.06) + " pair" * (len(name) == 2)
+        style = " hot" * (heat > 0.68) + " cold" * (heat < 0.06) + " pair" * (len(name) == 2)
         style += (" mark lone" if len(marks) == 1 else " mark") * bool(count)
         drawn.append(
             f'<span class="tr-cell{style}" style="--heat:{heat:.0%}" title="{escape(tip)}">{escape(name)}</span>'
@@ -34,7 +34,7 @@ def bars_html(
         earlier = f'<u style="width:{scale * before[label]:.1%}"></u>' if before else ""
         figure = f"<em>{before[label]:.1%}</em>" if before else "<em></em>"
         rows.append(
-            f'<span>{escape(label)}</span><span class="tr-bar"><i style="width:{scale * share:.1%}"></i>{earlier}</span>'
-            f"{figure}<b>{share:.1%}</b>"
+            f'<span>{escape(label)}</span><span class="tr-bar"><i style="width:{scale * share:.1%}"></i>'
+            f"{earlier}</span>{figure}<b>{share:.1%}</b>"
         )
     return f'<div class="tr-bars">{"".join(rows if before else rows[1:])}</div>'

@@ -82,7 +82,8 @@ def show_outcome(outcome: jobs.Outcome) -> None:
 
 
 heading("Import", "Files are recognised by their content, and nothing leaves this computer.")
-jobs.job_panel(show_outcome)
+with st.container():  # holds its place, so that the tabs below keep their state when a job appears
+    jobs.job_panel(show_outcome)
 left, right = st.columns([5, 6], gap="large")
 with left:
     for tab, source in zip(st.tabs(["Upload", "Paste", "Folder"]), (from_upload, from_paste, from_folder), strict=True):

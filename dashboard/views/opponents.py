@@ -49,8 +49,10 @@ def show_player(player: int) -> None:
     with bar:
         if st.button("Opponents", icon=":material/arrow_back:"):
             go("opponents")
-        tags = ["Simulated"] * rows[0]["simulated"] + ["Pool of anonymous seats"] * rows[0]["pool"] if rows else []
-        heading(names[player], f"{rows[0]['hands'] if rows else 0:,} hands", tags)
+        who = rows[0] if rows else {"name": names[player], "site": "", "hands": 0, "simulated": False, "pool": False}
+        tags = ["Simulated"] * who["simulated"] + ["Pool of anonymous seats"] * who["pool"]
+        site = "" if who["simulated"] or not who["site"] else f" on {who['site']}"
+        heading(who["name"], f"{who['hands']:,} hand{'s' * (who['hands'] != 1)}{site}", tags)
         if st.button("See these hands", icon=":material/playing_cards:"):
             set_filters(player=player)
             go("hands")

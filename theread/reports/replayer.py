@@ -84,7 +84,8 @@ def spell_amount(hand: Hand, amount: int, in_blinds: bool = False, signed: bool 
 
 def lines(hand: Hand, in_blinds: bool = False) -> list[Line]:
     """Every action in words, in any game."""
-    bets, found = [0] * len(hand.seats), []
+    bets = [0] * len(hand.seats)
+    found: list[Line] = []
     for kind, seat, amount, dealt in hand.actions:
         if kind in ("board", "deal", "discard") and any(line.kind in DECISIONS for line in found):
             bets = [0] * len(bets)
@@ -102,7 +103,7 @@ def lines(hand: Hand, in_blinds: bool = False) -> list[Line]:
 def describe(hand: Hand) -> tuple[str, str]:
     """A title, and the source and time."""
     when = hand.played_at and f"{hand.played_at[:16].replace('T', ' ')} UTC"
-    source = f"{hand.site} {hand.number and '#' + hand.number}".strip()
+    source = f"{'' if hand.simulated else hand.site} {hand.number and '#' + hand.number}".strip()
     return stake_name(hand), " · ".join(filter(None, (source, when)))
 
 

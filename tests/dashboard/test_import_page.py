@@ -1,0 +1,58 @@
+import time
+
+from tests.dashboard.histories import bulk, press, steal, words
+from theread.dashboard import jobs
+
+
+def finished(app):
+    deadline = time.monotonic() + 120
+    while jobs.busy():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return app.run()
+
+
+def test_pasted_hands_go_in_around_a_refusal_then_are_read_and_withdrawn(empty):
+    text = bulk(steal(1), steal(2).replace("p1 f", "p2 f"), steal(3))
+    app = empty("imports")
+    app.checkbox(key="read_now").uncheck()
+    app.text_area[0].set_value(text)
+    finished(press(app, "Import text"))
+    assert "Imported 2 new hands" in words(app)
+    [(file, line, reason)] = app.dataframe[0].value.itertuples(index=False)
+    assert file == "pasted text"
+    assert text.splitlines().index("[2]") < line <= text.splitlines().index("[3]")
+    assert "out of turn" in reason
+
+    assert "stored ranges and equity yet: 2" in words(app)
+    assert "Read 6 decisions in 2 hands" in words(finished(press(app, "Read them now")))
+    assert len(app.dataframe[0].value) == 1  # reruns started no second import
+
+    app.selectbox(key="withdraw").set_value(1).run()
+    assert "Hands removed: 2" in words(press(app, "Withdraw"))
+    assert "No hands yet" in words(app.switch_page("views/hands.py").run())
+
+
+def test_a_folder_is_imported_by_its_path_as_windows_copies_it(empty, tmp_path):
+    folder = tmp_path / "--my hands"
+    folder.mkdir()
+    (folder / "one.phh").write_text(steal(1), encoding="utf-8")
+    app = empty("imports")
+    app.checkbox(key="read_now").uncheck()
+    app.text_input[0].set_value(f'"{folder}"')
+    assert "Imported 1 new" in words(finished(press(app, "Import path")))
+
+
+def test_a_wrong_or_missing_source_starts_nothing(empty, tmp_path):
+    app = empty("imports")
+    assert "Paste a hand history first" in words(press(app, "Import text"))
+    assert "Type a path first" in words(press(app, "Import path"))
+    app.text_input[0].set_value(str(tmp_path / "absent"))
+    assert "Nothing can be opened at" in words(press(app, "Import path"))
+    assert not jobs.busy()
+
+
+def test_a_job_that_fails_gives_its_reason(empty):
+    app = empty("imports")
+    jobs.start("Withdrawing", ["withdraw", "7", "--json"])
+    assert "there is no import 7" in words(finished(app))
