@@ -49,7 +49,8 @@ def show_player(player: int) -> None:
     with bar:
         if st.button("Opponents", icon=":material/arrow_back:"):
             go("opponents")
-        who = rows[0] if rows else {"name": names[player], "site": "", "hands": 0, "simulated": False, "pool": False}
+        unseen: dict[Any, Any] = {"name": names[player], "site": "", "hands": 0, "simulated": False, "pool": False}
+        who = rows[0] if rows else unseen
         tags = ["Simulated"] * who["simulated"] + ["Pool of anonymous seats"] * who["pool"]
         site = "" if who["simulated"] or not who["site"] else f" on {who['site']}"
         heading(who["name"], f"{who['hands']:,} hand{'s' * (who['hands'] != 1)}{site}", tags)
