@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from theread.equity.combos import Weights
-from theread.poker import money
 from theread.poker.hand import Hand
+from theread.poker.identity import player_id, stake_name
 from theread.poker.view import Decision
 
 
@@ -14,8 +14,19 @@ from theread.poker.view import Decision
 class Player:
     site: str
     name: str
-    stake: str = ""  # as "0.25/0.50 USD"
-    anonymous: bool = False
+    stake: str = ""  # as "NL 0.25/0.50 USD"
+    anonymous: bool = False  # read as one of the pool; a hero never is
+    account: str = ""  # the site's lasting id, where names can change
+    simulated: bool = False
+
+    @property
+    def id(self) -> int:
+        """A named player's id in any database."""
+        return player_id(self.site, self.account or self.name, False, self.simulated)
+
+    @property
+    def pool(self) -> str:
+        return f"{self.site}|{self.stake}{'|simulated' * self.simulated}"
 
 
 class RangeModel(Protocol):
@@ -31,5 +42,8 @@ class RangeModel(Protocol):
 
 
 def players_of(hand: Hand) -> tuple[Player, ...]:
-    stake = f"{money.spell(hand.small_blind)}/{money.spell(hand.big_blind)} {hand.currency}".rstrip()
-    return tuple(Player(hand.site, seat.name, stake, seat.anonymous) for seat in hand.seats)
+    stake = stake_name(hand)
+    return tuple(
+        Player(hand.site, seat.name, stake, seat.anonymous and not seat.hero, seat.account, hand.simulated)
+        for seat in hand.seats
+    )

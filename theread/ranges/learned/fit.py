@@ -1,0 +1,93 @@
+"""A fit: a network, and what was learned beyond it of pools and players. It is plain data, and goes to JSON."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from theread.ranges.learned.boards import Floats
+from theread.ranges.learned.network import Network, shipped_network
+from theread.ranges.learned.tilts import TILT_SHAPE, TILT_STEP
+from theread.ranges.model import Player
+
+FORMAT = 1
+_NO_TILTS = bytes(TILT_SHAPE[0] * TILT_SHAPE[1])
+
+
+class UnusableFitError(ValueError):
+    """A stored fit needs weights or a format that this version lacks."""
+
+
+class Habits(NamedTuple):
+    """A pool's departure from the network, or a player's from their pool."""
+
+    style: int  # one of the network's; -1 for a player who keeps the pool's
+    packed: bytes  # the tilts, a signed byte each
+    seats: int  # that it was fitted on
+
+    @property
+    def tilts(self) -> Floats:
+        return np.frombuffer(self.packed, dtype=np.int8).reshape(TILT_SHAPE) * np.float32(TILT_STEP)
+
+
+def pack(tilts: np.ndarray) -> bytes:
+    return bytes(np.clip(np.rint(tilts / TILT_STEP), -127, 127).astype(np.int8).tobytes())
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    network: Network = field(default_factory=shipped_network)
+    pools: Mapping[str, Habits] = field(default_factory=dict)  # by Player.pool
+    players: Mapping[int, Habits] = field(default_factory=dict)  # by Player.id
+
+    def pool_habits(self, pool: str) -> Habits:
+        return self.pools.get(pool) or Habits(self.network.pool_styles.get(pool, 0), _NO_TILTS, 0)
+
+    def habits(self, pool: str, player: int | None) -> tuple[int, Floats]:
+        """The style and the tilts that a seat is read with."""
+        shared, own = self.pool_habits(pool), None if player is None else self.players.get(player)
+        if own is None:
+            return shared.style, shared.tilts
+        return shared.style if own.style < 0 else own.style, shared.tilts + own.tilts
+
+    def seats_of(self, player: Player) -> int:
+        """How many of a player's hands the fit learned from."""
+        return 0 if player.anonymous or player.id not in self.players else self.players[player.id].seats
+
+    @cached_property
+    def digest(self) -> str:
+        text = json.dumps([FORMAT, self.network.digest, _spell(self.pools), _spell(self.players)], sort_keys=True)
+        return blake2b(text.encode(), digest_size=6).hexdigest()
+
+    def to_json(self) -> dict[str, Any]:
+        """The shipped network is named by its hash, and any other is held inside."""
+        shipped = self.network.digest == shipped_network().digest
+        return {
+            "format": FORMAT,
+            "network": self.network.digest,
+            "weights": None if shipped else b64encode(self.network.to_bytes()).decode(),
+            "pools": _spell(self.pools),
+            "players": _spell(self.players),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Fit":
+        if data["format"] != FORMAT:
+            raise UnusableFitError("this fit was made by another version of The Read; run `theread fit` again")
+        network = Network.from_bytes(b64decode(data["weights"])) if data["weights"] else shipped_network()
+        if network.digest != data["network"]:
+            raise UnusableFitError("this fit was made for weights that are not installed; run `theread fit` again")
+        pools, players = (
+            {key: Habits(style, b64decode(tilts), seats) for key, (style, tilts, seats) in data[part].items()}
+            for part in ("pools", "players")
+        )
+        return cls(network, pools, {int(key): habits for key, habits in players.items()})
+
+
+def _spell(habits: Mapping[Any, Habits]) -> dict[str, list[Any]]:
+    return {str(key): [own.style, b64encode(own.packed).decode(), own.seats] for key, own in sorted(habits.items())}

@@ -1,0 +1,118 @@
+"""The network run forwards: a hand's likelihoods, and the chances of each action in any number of spots."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from theread.equity.combos import CLASS_OF, Ints, Weights
+from theread.equity.evaluator import Table, rank_table
+from theread.equity.jit import inlined, kernel
+from theread.poker.games import HOLDEM
+from theread.ranges.learned.actions import CLASSES
+from theread.ranges.learned.arithmetic import Legal, Tower, holding_basis, logits, softmax, spot_coefficients
+from theread.ranges.learned.boards import Floats
+from theread.ranges.learned.holdings import holding_inputs, kinds_on, preflop_inputs
+from theread.ranges.learned.network import Network
+from theread.ranges.learned.spots import Bytes
+from theread.ranges.learned.strength import strength_table
+from theread.ranges.learned.tilts import apply_tilt
+
+SLIP = 0.001  # the chance that a player picks any legal class at random, which keeps every combo above zero
+
+
+class Parts(NamedTuple):
+    """All that the kernels need of a network."""
+
+    preflop_spot: Tower
+    later_spot: Tower
+    later_holding: Tower
+    preflop_basis: Floats
+    styles: Floats
+    table: Table
+    strengths: Floats
+    preflop: Floats
+
+
+def parts_of(network: Network) -> Parts:
+    styles = network.styles.astype(np.float32)
+    return Parts(*network.towers, network.preflop_basis, styles, rank_table(HOLDEM), strength_table(), preflop_inputs())
+
+
+@kernel
+def later_basis(parts: Parts, board: Ints, combos: Ints) -> Floats:
+    return holding_basis(
+        parts.later_holding, holding_inputs(parts.table, parts.strengths, parts.preflop, board, combos)
+    )
+
+
+@kernel
+def board_basis(parts: Parts, board: Ints) -> tuple[Ints, Floats]:
+    """Each combo's kind, and [basis, kind]. Kinds are added up to a multiple of 16, which vector loops like."""
+    kind_of, examples = kinds_on(board)
+    combos = np.full((len(examples) + 15) // 16 * 16, examples[0])
+    combos[: len(examples)] = examples
+    return kind_of, later_basis(parts, board, combos)
+
+
+@inlined
+def same_board(first: Ints, second: Ints) -> bool:
+    same = True
+    for card in range(5):
+        same &= first[card] == second[card]
+    return same
+
+
+@kernel
+def _chances(tower: Tower, inputs: Bytes, style: Floats, tilt: Floats, basis: Floats, legal: Legal) -> Floats:
+    coefficients = spot_coefficients(tower, inputs, style)
+    apply_tilt(coefficients, tilt)
+    chances = np.zeros((CLASSES, basis.shape[1]), dtype=np.float32)
+    logits(coefficients, basis, legal, chances)
+    softmax(chances, legal)
+    floor = np.float32(SLIP / legal.sum())
+    for action in range(CLASSES):
+        if legal[action]:
+            for j in range(basis.shape[1]):
+                chances[action, j] = chances[action, j] * np.float32(1 - SLIP) + floor
+    return chances
+
+
+@kernel
+def likelihoods(
+    parts: Parts, inputs: Bytes, boards: Ints, legal: Legal, styles: Ints, tilts: Floats, actions: Ints
+) -> Weights:
+    """[row, combo]."""
+    out = np.empty((len(inputs), 1326), dtype=np.float64)
+    kind_of, basis, tower = CLASS_OF.copy(), parts.preflop_basis, parts.preflop_spot
+    for row in range(len(inputs)):
+        if boards[row, 0] >= 0 and (row == 0 or not same_board(boards[row], boards[row - 1])):
+            (kind_of, basis), tower = board_basis(parts, boards[row]), parts.later_spot
+        chances = _chances(tower, inputs[row], parts.styles[styles[row]], tilts[row], basis, legal[row])[actions[row]]
+        for combo in range(1326):
+            out[row, combo] = chances[np.uint32(kind_of[combo])]
+    return out
+
+
+@kernel
+def policies(
+    parts: Parts, inputs: Bytes, boards: Ints, legal: Legal, styles: Ints, tilts: Floats, combos: Ints
+) -> Floats:
+    """[row, one of the row's combos, class]."""
+    count = combos.shape[1]
+    out = np.empty((len(inputs), count, CLASSES), dtype=np.float32)
+    kind_of, by_kind, cached = np.zeros(1326, dtype=np.int64), parts.preflop_basis, np.full(5, -1)
+    for row in range(len(inputs)):
+        board, held, tower = boards[row], combos[row], parts.later_spot
+        if board[0] < 0:
+            tower, basis, places = parts.preflop_spot, parts.preflop_basis, CLASS_OF[held]
+        elif count < 200:
+            basis, places = later_basis(parts, board, held), np.arange(count)
+        else:
+            if not same_board(board, cached):
+                (kind_of, by_kind), cached = board_basis(parts, board), board
+            basis, places = by_kind, kind_of[held]
+        chances = _chances(tower, inputs[row], parts.styles[styles[row]], tilts[row], basis, legal[row])
+        for place in range(count):
+            for action in range(CLASSES):
+                out[row, place, action] = chances[action, places[place]]
+    return out

@@ -1,0 +1,71 @@
+"""Value, draw or air: what a player would call each combo on a board."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from theread.equity.combos import COMBO_MASKS, COMBOS, Ints, Weights
+from theread.equity.evaluator import CARD_KEYS, COMBO_KEYS, Table, hand_rank, rank_table
+from theread.equity.jit import kernel
+from theread.poker.games import HOLDEM
+from theread.ranges.learned.boards import BITS, HIGHEST, OUTS, survey
+
+VALUE, DRAW, AIR = range(3)
+HOLDING_CLASSES = ("value", "draw", "air")
+_TWO_PAIR, _TRIPS, _STRAIGHT, _QUADS = 2, 3, 4, 7
+# [rank]: 0 for high card, up to 8 for a straight flush.
+_CATEGORY: Ints = np.repeat(np.arange(9), [1278, 2860, 858, 858, 10, 1277, 156, 156, 10])
+
+
+@lru_cache(maxsize=256)
+def holding_classes(board: tuple[int, ...]) -> Ints:
+    """[combo]: VALUE, DRAW or AIR on a board of three to five cards. A combo that the board blocks counts as air.
+
+    Value is a pair or better that the hole cards make, so more than the board's own hand with a kicker. A draw is any
+    other holding that one more card would give a flush or a straight of its own, so there are none on the river.
+    """
+    if not 3 <= len(board) <= 5:
+        raise ValueError("value, draws and air need a board of three to five cards")
+    classes = _classify(rank_table(HOLDEM), np.array(board, dtype=np.int64))
+    classes.flags.writeable = False
+    return classes
+
+
+def holding_shares(weights: Weights, board: Sequence[int]) -> Weights:
+    """A range's weight in value, draws and air."""
+    return np.asarray(np.bincount(holding_classes(tuple(board)), weights, 3), dtype=np.float64)
+
+
+@kernel
+def _classify(table: Table, board: Ints) -> Ints:
+    size, ranks, paired, suits, _ = survey(board)
+    key = mask = 0
+    for card in board:
+        key, mask = key + CARD_KEYS[card], mask | 1 << card
+    shared_rank = hand_rank(table, key, mask) if size == 5 else 0
+    repeats = size - BITS[ranks]
+    shared = (
+        _CATEGORY[shared_rank] if size == 5 else repeats if repeats == BITS[paired] else (_TRIPS, _QUADS)[repeats - 2]
+    )
+    lower_pair = HIGHEST[paired & -paired]
+    classes = np.full(1326, AIR)
+    for combo in range(1326):
+        if mask & COMBO_MASKS[combo]:
+            continue
+        first, second = COMBOS[combo, 0], COMBOS[combo, 1]
+        high, low = first >> 2, second >> 2
+        rank = hand_rank(table, key + COMBO_KEYS[combo], mask | COMBO_MASKS[combo])
+        pair = high if high == low or ranks >> high & 1 else low if ranks >> low & 1 else -1
+        if (
+            _CATEGORY[rank] > shared
+            or (shared >= _STRAIGHT and shared != _QUADS and rank > shared_rank)
+            or (shared == _TWO_PAIR and pair > lower_pair)
+        ):
+            classes[combo] = VALUE
+        elif size < 5:
+            held = suits + (1 << 4 * (first & 3)) + (1 << 4 * (second & 3))
+            four_flush = held >> 4 * (first & 3) & 15 == 4 or held >> 4 * (second & 3) & 15 == 4
+            if four_flush or OUTS[ranks | 1 << high | 1 << low] & ~OUTS[ranks]:
+                classes[combo] = DRAW
+    return classes

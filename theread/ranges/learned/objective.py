@@ -1,0 +1,135 @@
+"""The network in torch, and the marginal likelihood that it is trained by."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from theread.equity.combos import CLASS_OF, Ints
+from theread.equity.evaluator import Table, rank_table
+from theread.equity.jit import kernel
+from theread.poker.games import HOLDEM
+from theread.ranges.learned.actions import CLASSES
+from theread.ranges.learned.boards import Floats
+from theread.ranges.learned.corpus import Seats
+from theread.ranges.learned.evidence import Rows, class_counts, possible
+from theread.ranges.learned.holdings import HOLDING_INPUTS, PREFLOP_INPUTS, holding_inputs, preflop_inputs
+from theread.ranges.learned.network import STYLE
+from theread.ranges.learned.spots import SPOT_INPUTS, STEPS
+from theread.ranges.learned.strength import strength_table
+
+
+@dataclass(frozen=True)
+class Shape:
+    spot: int = 128
+    holding: int = 48
+    basis: int = 20
+    dropout: float = 0.1
+
+
+class Towers(nn.Module):
+    def __init__(self, holding_inputs: int, shape: Shape) -> None:
+        super().__init__()
+        self.spot = _layers(SPOT_INPUTS + STYLE, shape.spot, CLASSES * shape.basis)
+        self.holding = _layers(holding_inputs, shape.holding, shape.basis - 2)
+        self.dropout = shape.dropout
+
+    def basis(self, inputs: Tensor) -> Tensor:
+        """[..., input] to [..., basis]."""
+        learned = self.holding[2](self.holding[1](self.holding[0](inputs).relu()).relu())
+        return torch.cat([torch.ones_like(inputs[..., :1]), inputs[..., :1], learned], -1)
+
+    def coefficients(self, rows: Rows, styles: Tensor) -> Tensor:
+        """[row, class, basis]."""
+        x = torch.cat([_tensor(rows["inputs"], styles).float() / STEPS, styles], 1)
+        for layer in (self.spot[0], self.spot[1]):
+            x = layer(x).relu()
+            if self.training:
+                x = x * (torch.rand_like(x) > self.dropout) / (1 - self.dropout)
+        found: Tensor = self.spot[2](x).unflatten(1, (CLASSES, -1))
+        illegal = -40.0 * ~_tensor(rows["legal"], styles)  # any lower, and the arithmetic crawls through denormals
+        return found * (illegal == 0)[:, :, None] + nn.functional.pad(illegal[:, :, None], (0, found.shape[2] - 1))
+
+
+class Net(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.preflop, self.later = Towers(PREFLOP_INPUTS, shape), Towers(HOLDING_INPUTS, shape)
+        self.own = nn.Parameter(torch.zeros(169, shape.basis - 2))  # what sets a starting hand apart from its like
+
+    def log_likelihoods(self, seats: Seats, styles: Tensor, samples: int, rng: np.random.Generator) -> Tensor:
+        """[seat]: log P(its actions | its cards) or, with these unknown, the log of the mean over what it can hold.
+
+        Preflop the sum is exact. Later streets are averaged over holdings drawn from the preflop posterior.
+        """
+        rows, seat_of, firsts = seats.rows, seats.seat_of, seats.rows[seats.rows["first"]]
+        combos, later = firsts["combo"].astype(np.int64), rows["board"][:, 0] >= 0
+        basis = self.preflop.basis(_tensor(preflop_inputs().T, styles)) + nn.functional.pad(self.own, (2, 0))
+        early, early_seats = rows[~later], seat_of[~later]
+        coefficients, known = self.preflop.coefficients(early, styles[early_seats]), combos[early_seats] >= 0
+        own = basis[CLASS_OF[combos[early_seats[known]]], None]
+        found = _sum(_chosen((coefficients[known] * own).sum(2, keepdim=True), early[known]), early_seats[known], seats)
+        by_class = _sum(_chosen(coefficients[~known] @ basis.T, early[~known]), early_seats[~known], seats)
+
+        hidden, goes_on = combos < 0, np.bincount(seat_of[later], minlength=len(seats)) > 0
+        free, stops = possible(firsts[hidden]), np.flatnonzero(hidden & ~goes_on)
+        counts = _tensor(class_counts(free[~goes_on[hidden]]), styles)
+        prior = (counts / counts.sum(1, keepdim=True)).clamp_min(1e-12).log()
+        total = found[:, 0].index_add(0, _tensor(stops, styles), (by_class[stops] + prior).logsumexp(1))
+
+        late, late_seats = rows[later], seat_of[later]
+        coefficients, known = self.later.coefficients(late, styles[late_seats]), combos[late_seats] >= 0
+        chances = self._later(coefficients[known], late[known], combos[late_seats[known], None])
+        total = total + _sum(chances, late_seats[known], seats)[:, 0]
+
+        sampled = np.flatnonzero(hidden & goes_on)
+        free, preflop = free[goes_on[hidden]], by_class[sampled]
+        drawn, chance = _draw(preflop.detach().cpu().numpy(), free, rng.random(len(sampled)), samples)
+        chances = self._later(coefficients[~known], late[~known], drawn[np.searchsorted(sampled, late_seats[~known])])
+        joint = preflop.gather(1, _tensor(CLASS_OF[drawn], styles)) + _sum(chances, late_seats[~known], seats)[sampled]
+        return total.index_add(0, _tensor(sampled, styles), (joint - _tensor(chance, styles)).logsumexp(1))
+
+    def _later(self, coefficients: Tensor, rows: Rows, combos: Ints) -> Tensor:
+        boards = rows["board"].astype(np.int64)
+        inputs = _inputs(rank_table(HOLDEM), strength_table(), preflop_inputs(), boards, np.ascontiguousarray(combos))
+        return _chosen(coefficients @ self.later.basis(_tensor(inputs, coefficients)).transpose(1, 2), rows)
+
+
+def _layers(inputs: int, width: int, outputs: int) -> nn.ModuleList:
+    return nn.ModuleList([nn.Linear(inputs, width), nn.Linear(width, width), nn.Linear(width, outputs)])
+
+
+def _tensor(values: np.ndarray, beside: Tensor) -> Tensor:
+    return torch.from_numpy(np.array(values, order="C")).to(beside.device)
+
+
+def _chosen(logits: Tensor, rows: Rows) -> Tensor:
+    """[row, class, holding] to the log chance of each row's action, [row, holding]."""
+    actions = _tensor(rows["action"], logits).long()[:, None, None].expand(-1, 1, logits.shape[2])
+    return logits.log_softmax(1).gather(1, actions)[:, 0]
+
+
+def _sum(by_row: Tensor, seat_of: Ints, seats: Seats) -> Tensor:
+    return by_row.new_zeros(len(seats), by_row.shape[1]).index_add(0, _tensor(seat_of, by_row), by_row)
+
+
+@kernel
+def _inputs(table: Table, strengths: Floats, preflop: Floats, boards: Ints, combos: Ints) -> Floats:
+    out = np.empty((len(boards), combos.shape[1], HOLDING_INPUTS), dtype=np.float32)
+    for row in range(len(boards)):
+        out[row] = holding_inputs(table, strengths, preflop, boards[row], combos[row]).T
+    return out
+
+
+@kernel
+def _draw(by_class: Floats, free: np.ndarray, offsets: np.ndarray, samples: int) -> tuple[Ints, Floats]:
+    """A systematic sample for each seat, and the log of how much more often than the deal it picks each combo."""
+    drawn, chance = np.empty((len(free), samples), dtype=np.int64), np.empty((len(free), samples), dtype=np.float32)
+    for seat in range(len(free)):
+        # Flattened a little, so that a holding which only a later street makes likely can still be drawn.
+        weights = np.exp(0.8 * (by_class[seat] - by_class[seat].max()))[CLASS_OF] * free[seat] + 1e-20 * free[seat]
+        running = np.cumsum(weights)
+        drawn[seat] = np.searchsorted(running, (np.arange(samples) + offsets[seat]) / samples * running[-1])
+        chance[seat] = np.log(weights[drawn[seat]] / running[-1] * free[seat].sum() * samples)
+    return drawn, chance

@@ -1,0 +1,45 @@
+"""Which hands the learned model was made for."""
+
+from theread.poker.games import HOLDEM, Limit, game_name
+from theread.poker.hand import DECISIONS, Hand
+
+DEEP = 400  # big blinds; the network sees any deeper stack as this
+
+
+def is_bomb_pot(hand: Hand) -> bool:
+    """The flop came before anyone acted, and there was betting after it."""
+    kinds = [action.kind for action in hand.actions if action.kind in DECISIONS or action.kind == "board"]
+    if not kinds or all(kind == "board" for kind in kinds):
+        return False
+    return kinds[0] == "board" or (not any(action.kind.endswith("blind") for action in hand.actions) and _no_raise(kinds))
+
+
+def _no_raise(kinds: list[str]) -> bool:
+    """Some logs spell a bomb pot as a round of checks."""
+    return "board" in kinds and set(kinds[: kinds.index("board")]) == {"check"}
+
+
+def learnable(hand: Hand) -> bool:
+    """No-limit hold'em, bomb pots aside."""
+    return hand.game == HOLDEM.key and hand.limit is Limit.NO and not is_bomb_pot(hand)
+
+
+def out_of_depth(hand: Hand) -> str | None:
+    """Why the learned model's ranges deserve less trust in this hand, as a sentence; None if there is no reason."""
+    if hand.game != HOLDEM.key:
+        return f"There are no ranges in {game_name(hand.game)}: any equity shown is against random holdings."
+    if hand.limit is not Limit.NO:
+        return f"This is {hand.limit.value} hold'em and the model learned from no-limit, so its ranges are rough here."
+    if is_bomb_pot(hand):
+        return "This is a bomb pot, where everyone sees the flop. The model learned from none, so its ranges are rough."
+    if any(action.kind == "board" and action.seat for action in hand.actions[: _last_decision(hand)]):
+        return "This hand is played on two boards and the model reads only the first, so its ranges are rough."
+    if hand.tournament:
+        return "This is a tournament. The model knows the stacks but not the prizes, so it errs near the bubble."
+    if sum((seat.stack or 0) > DEEP * hand.big_blind for seat in hand.seats if seat.paid > hand.big_blind) > 1:
+        return f"The stacks are over {DEEP} big blinds deep, and the model reads them as {DEEP}."
+    return None
+
+
+def _last_decision(hand: Hand) -> int:
+    return max((step for step, action in enumerate(hand.actions) if action.kind in DECISIONS), default=0)
