@@ -1,0 +1,41 @@
+"""GGPoker, as PokerCraft exports it: PokerStars' layout, with jackpot fees, cash drops and insurance."""
+
+import re
+
+from theread.importers.amounts import amount
+from theread.importers.builder import build
+from theread.importers.entries import LineError
+from theread.importers.stars_file import split
+from theread.importers.stars_hand import transcribe
+from theread.importers.stars_lines import NOTHING, Move
+from theread.poker.hand import Hand
+
+__all__ = ["recognise", "split", "translate"]
+
+_OWN = re.compile(r"^ {0,9}(?:GG ?)?Poker Hand #[A-Z]{0,4}[0-9]+:", re.MULTILINE | re.IGNORECASE)
+_ALIAS = re.compile(r"[0-9a-f]{1,8}")
+# The pot is paid out as usual, and these settle the player's bet with the house on top of it.
+_PAYS = re.compile(r"(?:Pays Cashout Risk|pays? (?:the )?premium of all-in insurance) \(([^()]+)\)", re.IGNORECASE)
+_GETS = re.compile(
+    r"(?:Receives Cashout|(?:get|receive)s? [a-z -]{0,30}compensation[a-z -]{0,30}) \(([^()]+)\)", re.IGNORECASE
+)
+
+
+def recognise(head: str) -> bool:
+    return bool(_OWN.search(head))
+
+
+def translate(text: str) -> Hand:
+    if not _OWN.match(text.lstrip()):
+        raise LineError("this is another site's hand in a file of GGPoker hands; give each site a file of its own")
+    transcript = transcribe(text, _phrase, _ALIAS.fullmatch)
+    transcript.site = "GGPoker"
+    return build(transcript)
+
+
+def _phrase(words: str) -> Move | None:
+    if found := _PAYS.match(words):
+        return "side", -amount(found[1]), ""
+    if found := _GETS.match(words):
+        return "side", amount(found[1]), ""
+    return NOTHING if words.startswith("get an all-in insurance") else None

@@ -1,0 +1,34 @@
+"""Cutting a file in PokerStars' layout, which GGPoker and several other sites also use, into hands."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from string import ascii_uppercase
+
+from theread.importers.blocks import blocks
+
+HEADER = re.compile(r"([A-Za-z0-9][\w .]{0,40}?) (?:Hand|Game) #([A-Z]{0,4}[0-9]{1,30}):", re.IGNORECASE)
+
+_INITIALS = f"{ascii_uppercase} \t"
+# A file that ends without a line break, joined to the next. Chat ends in a quotation mark.
+_JOINED = re.compile(r"(?<=\S)(?:PokerStars (?:Zoom |Home Game )?|Poker )(?:Hand|Game) #[A-Z]{0,4}[0-9]{1,30}: ")
+
+
+def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    extra: list[int] = []  # the places of lines that were cut from the end of another
+    for start, text in blocks(_unjoined(lines, extra), _opens, _INITIALS):
+        yield start - bisect_right(extra, start), text
+
+
+def _opens(line: str) -> bool:
+    return "#" in line and HEADER.match(line.lstrip()) is not None and not line.rstrip().endswith('"')
+
+
+def _unjoined(lines: Iterable[str], extra: list[int]) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if "#" in line and '"' not in line and (found := _JOINED.search(line, line.find(" ") + 1)):
+            yield line[: found.start()]
+            extra.append(number + len(extra) + 1)
+            yield line[found.start() :]
+        else:
+            yield line
