@@ -40,13 +40,10 @@ def heroes(texts: list[str]) -> list[str]:
     accounts = set[str]().union(*(hand.proven for hand in hands))  # several, if the hero logged in during the game
     if not accounts and not any("changed the ID" in text for text in texts):
         # The hero never showed, but may be the only one who sat in every such hand and never showed other cards.
-        accounts = set.intersection(*(hand.possible for hand in hands if hand.dealt and hand.possible), *_all(hands))
+        dealt = [hand.possible for hand in hands if hand.dealt and hand.possible]
+        accounts = set.intersection(*dealt) if dealt else set()
         if len(accounts) > 1:
             accounts = accounts.difference(*(hand.possible for hand in hands if not hand.dealt))
         if len(accounts) > 1:
             accounts = set()
     return [found.pop() if len(found := accounts & hand.possible) == 1 else "" for hand in hands]
-
-
-def _all(hands: list[Evidence]) -> list[set[str]]:
-    return [set[str]().union(*(hand.possible for hand in hands))]

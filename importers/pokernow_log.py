@@ -98,12 +98,13 @@ def _note_times(hands: list[_Cut]) -> None:
 
 
 def _note_tournament(hands: list[_Cut]) -> None:
-    """No row says so. It shows in blinds that only ever rise: four times, or twice from equal stacks."""
+    """No row says so. It shows in blinds that keep rising: five times, or three times from equal stacks."""
     levels = [hand.note["blinds"].get("big", "0") for hand in hands]
     if any("." in level for level in levels):
         return
     steps = [int(b) > int(a) for a, b in pairwise(levels) if a != b]
-    if all(steps) and len(steps) >= (2 if len(set(_STACK.findall(hands[0].text))) == 1 else 4):
+    enough = 3 if len(set(_STACK.findall(hands[0].text))) == 1 else 5
+    if sum(steps) >= max(enough, 3 * steps.count(False)):  # a host may take a level back
         first = next((hand.note["at"] for hand in hands if "at" in hand.note), "")
         for hand in hands:
             hand.note["tournament"] = f"Home game {first[:16].replace('T', ' ')}"
