@@ -12,7 +12,7 @@ LAYERS = [
     {"ranges"},
     {"store", "migrations", "importers", "simulator", "sample_histories"},
     {"reports", "replay"},
-    {"cli", "dashboard", "__main__", "__init__"},
+    {"cli", "dashboard", "api", "__main__", "__init__"},
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
 MODULES = {

@@ -66,6 +66,7 @@ def upgrade() -> None:
         sa.Column("game", sa.Text(), nullable=False),
         sa.Column("betting", sa.Text(), nullable=False),
         sa.Column("currency", sa.Text(), nullable=False),
+        sa.Column("money", sa.Text(), nullable=False),
         sa.Column("stake", sa.Text(), nullable=False),
         sa.Column("big_blind", sa.BigInteger(), nullable=False),
         sa.Column("tournament", sa.Boolean(), nullable=False),
@@ -78,10 +79,24 @@ def upgrade() -> None:
         sa.Column("rake", sa.BigInteger(), nullable=True),
         sa.Column("board", sa.Text(), nullable=False),
         sa.Column("showdown", sa.Boolean(), nullable=False),
+        sa.Column("unclaimed", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("ref"),
         sa.UniqueConstraint("id", name="uq_hands_id"),
     )
     op.create_index("ix_hands_played_at", "hands", ["played_at", "id"], unique=False)
+    op.create_index(
+        "ix_hands_unclaimed",
+        "hands",
+        ["ref"],
+        unique=False,
+        sqlite_where=sa.text("unclaimed = 1"),
+        postgresql_where=sa.text("unclaimed"),
+    )
+    op.create_table(
+        "heroes",
+        sa.Column("player_id", _SERIAL, autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("player_id"),
+    )
     op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
@@ -93,6 +108,18 @@ def upgrade() -> None:
         sa.Column("refused", sa.Integer(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "links",
+        sa.Column("player_id", _SERIAL, autoincrement=False, nullable=False),
+        sa.Column("person", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("player_id"),
+    )
+    op.create_table(
+        "notes",
+        sa.Column("hand_id", _SORTED, autoincrement=False, nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("hand_id"),
     )
     op.create_table(
         "players",
@@ -123,6 +150,8 @@ def upgrade() -> None:
         sa.Column("stack_bb", sa.Double(), nullable=True),
         sa.Column("net", sa.BigInteger(), nullable=True),
         sa.Column("net_bb", sa.Double(), nullable=True),
+        sa.Column("luck", sa.BigInteger(), nullable=False),
+        sa.Column("luck_bb", sa.Double(), nullable=False),
         sa.Column("chances", sa.Integer(), nullable=False),
         sa.Column("taken", sa.Integer(), nullable=False),
         sa.Column("aggressive", sa.SmallInteger(), nullable=False),
@@ -146,4 +175,10 @@ def upgrade() -> None:
         sa.Column("import_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.PrimaryKeyConstraint("hand_ref", "copy", "import_id"),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "tags",
+        sa.Column("hand_id", _SORTED, autoincrement=False, nullable=False),
+        sa.Column("tag", _SORTED, autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("hand_id", "tag"),
     )

@@ -5,12 +5,12 @@ import os
 import sys
 from concurrent.futures import BrokenExecutor
 
-from theread.cli import calculating, importing, listing, serving
+from theread.cli import calculating, exporting, importing, listing, naming, results, serving
 from theread.cli.app import app
 from theread.cli.output import complain
 from theread.store.errors import StoreError
 
-for module in (serving, importing, listing, calculating):
+for module in (serving, importing, listing, results, calculating, naming, exporting):
     app.add_typer(module.commands)
 
 

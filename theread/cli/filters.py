@@ -3,17 +3,11 @@
 import functools
 import inspect
 from collections.abc import Callable
-from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from theread.cli.app import database, wrong_call
-
-if TYPE_CHECKING:
-    from sqlalchemy import Engine
-
-    from theread.reports.filters import Filters
 
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "player": (str, "NAME", "Whose seat the other filters are about. [default: the hero]"),
@@ -21,16 +15,22 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "site": (str, "SITE", "Such as PokerStars."),
     "game": (str, "GAME", "Such as holdem or omaha."),
     "stake": (str, "STAKE", 'Such as "NL 0.05/0.10 USD".'),
+    "money": (str, "MONEY", "A currency such as USD, or a site's chips."),
     "since": (str, "YYYY-MM-DD", "From this day, in UTC."),
     "until": (str, "YYYY-MM-DD", "To the end of this day, in UTC."),
     "table_size": (int, "N", "Chairs at the table."),
     "pot_type": (str, "TYPE", "walk, limped, raised, 3-bet, 4-bet+ or bomb pot."),
     "min_pot": (float, "BB", "The smallest pot, in big blinds."),
     "max_pot": (float, "BB", "The largest pot."),
+    "tag": (str, "TAG", "Hands that you gave this tag."),
     "position": (str, "SEAT", "Such as BTN."),
     "min_stack": (float, "BB", "The shortest starting stack, in big blinds."),
     "max_stack": (float, "BB", "The deepest starting stack."),
     "cards": (str, "RANGE", "Hole cards, such as TT+,AKs or AhKh."),
+    "chance": (str, "STATISTIC", "The seat had the chance of it; such as three_bet."),
+    "took": (str, "STATISTIC", "The seat took that chance."),
+    "showdown": (bool, "", "The seat reached a showdown, or did not."),
+    "all_in": (bool, "", "The seat's result differs from its all-in EV, or does not."),
 }
 
 
@@ -47,23 +47,14 @@ def filtered(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command, assigned=("__name__", "__doc__"))
     def run(context: typer.Context, **given: Any) -> None:
+        from theread.reports.filters import named_filters
+
         db = database(context)
         with wrong_call():
-            filters = _filters(db, {name: given.pop(name) for name in _OPTIONS})
+            filters = named_filters(db, **{name: given.pop(name) for name in _OPTIONS})
         command(db, filters, **given)
 
     first = inspect.Parameter("context", keyword, annotation=typer.Context)
     run.__signature__ = inspect.Signature([first, *own, *added])  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in (first, *own, *added)}
     return run
-
-
-def _filters(db: "Engine", given: dict[str, Any]) -> "Filters":
-    from theread.reports.filters import named_filters
-
-    for name in ("since", "until"):
-        try:
-            given[name] = given[name] and date.fromisoformat(given[name])
-        except ValueError:
-            raise ValueError(f"--{name} takes a day such as 2025-03-02, not {given[name]!r}") from None
-    return named_filters(db, **given)

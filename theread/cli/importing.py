@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from theread.cli.app import Json, Workers, database, wrong_call
+from theread.cli.naming import ask_for_hero
 from theread.cli.output import complain, count, print_json, print_table, records, say
 from theread.cli.progress import showing_progress
 
@@ -32,6 +33,7 @@ def import_hands(
     """Store hand histories, and read their ranges."""
     from theread.replay.importing import import_files
     from theread.replay.workers import default_workers
+    from theread.reports.people import who_is_who
 
     db, workers = database(context), workers or default_workers()
     with showing_progress(context) as progress:
@@ -41,13 +43,14 @@ def import_hands(
 
             replay(db, workers=workers, progress=progress)
     if json:
-        print_json({**result.counts(), "refused": [refusal._asdict() for refusal in result.refused]})
+        print_json(result.as_record())
     else:
         print_refusals(result.refused)
         say(
             f"Imported {count(result.imported, 'hand')}; {count(result.duplicates, 'duplicate')}, "
             f"{result.skipped:,} cancelled, {len(result.refused):,} refused."
         )
+        ask_for_hero(who_is_who(db).unclaimed)
     raise typer.Exit(1 if result.refused else 0)
 
 

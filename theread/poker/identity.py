@@ -39,6 +39,14 @@ def stake_name(hand: Hand) -> str:
     return _stake_name(hand.limit, hand.game, hand.small_blind, hand.big_blind, hand.currency, bool(hand.tournament))
 
 
+def money_name(hand: Hand) -> str:
+    """A currency's code. Chips and play money are worth something else on each site, so they are named with it."""
+    if hand.currency not in ("", "play") and not hand.tournament:
+        return f"simulated {hand.currency}" if hand.simulated else hand.currency
+    kind = "tournament chips" if hand.tournament else "play money" if hand.currency else "chips"
+    return f"{hand.site} {kind}".lstrip()
+
+
 def merge(copies: Sequence[Hand]) -> Hand:
     """The fullest copy, with every card that any copy knows. The order of the copies does not matter."""
     if len(copies) == 1:

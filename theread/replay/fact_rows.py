@@ -3,10 +3,12 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from theread.equity.all_in import all_in_nets
 from theread.poker import cards
+from theread.poker.claim import UNCLAIMED
 from theread.poker.games import GAMES
 from theread.poker.hand import Hand
-from theread.poker.identity import player_id, stake_name
+from theread.poker.identity import digest, money_name, player_id, stake_name
 from theread.poker.positions import positions
 from theread.poker.statistics import Tally, tally
 from theread.store.rows import Row
@@ -19,6 +21,10 @@ class Facts(NamedTuple):
     seats: list[Row]
     players: list[Row]
 
+    @property
+    def unclaimed(self) -> bool:
+        return bool(self.hand[-1])
+
 
 def facts_of(hand: Hand, hand_id: str) -> Facts:
     count, big_blind, community = len(hand.seats), hand.big_blind, hand.game in GAMES
@@ -28,27 +34,29 @@ def facts_of(hand: Hand, hand_id: str) -> Facts:
     else:
         names, nothing = ("",) * count, [0] * count
         counted = Tally(nothing, nothing, nothing, nothing, "")
-    stake, pot = stake_name(hand), hand.pot
+    stake, pot, site, simulated = stake_name(hand), hand.pot, hand.site, hand.simulated
     folded = {action.seat for action in hand.actions if action.kind == "fold"} if hand.showdown else range(count)
+    expected = all_in_nets(hand, int(digest(hand_id)[:15], 16)) if hand.showdown else {}
+    chances, taken, aggressive, calls, pot_type = counted
     seats, players = [], []
-    for index, seat in enumerate(hand.seats):
-        if seat.anonymous and not seat.hero:
-            player = _player(hand.site, f"Anonymous, {stake}", "", "", True, hand.simulated)
+    for index, (name, stack, held, paid, won, _, hero, anonymous, side_payment, account) in enumerate(hand.seats):
+        if anonymous and not hero:
+            player = _player(site, f"Anonymous, {stake}", "", "", True, simulated)
         else:
-            named_at = hand.played_at if seat.account else ""
-            player = _player(hand.site, seat.name, seat.account, named_at, False, hand.simulated)
+            player = _player(site, name, account, hand.played_at if account else "", False, simulated)
         players.append(player)
-        net = seat.net
+        net = None if won is None else won + side_payment - paid
+        luck = (net or 0) - expected[index] if index in expected else 0
         seats.append((
-            index, player[0], seat.name, names[index], _highest_first(seat.cards) if community else seat.cards,
-            seat.hero, index not in folded, None if seat.stack is None else seat.stack / big_blind,
-            net, None if net is None else net / big_blind,
-            counted.chances[index], counted.taken[index], counted.aggressive[index], counted.calls[index],
+            index, player[0], name, names[index], _highest_first(held) if community else held, hero,
+            index not in folded, None if stack is None else stack / big_blind,
+            net, None if net is None else net / big_blind, luck, luck / big_blind,
+            chances[index], taken[index], aggressive[index], calls[index],
         ))  # fmt: skip
     row = (
-        hand_id, hand.site, hand.number, hand.played_at, hand.game, hand.limit.value, hand.currency, stake, big_blind,
-        bool(hand.tournament), hand.simulated, count, hand.table_size or count, pot, pot / big_blind,
-        counted.pot_type, hand.rake, " ".join(hand.boards), hand.showdown,
+        hand_id, site, hand.number, hand.played_at, hand.game, hand.limit.value, hand.currency, money_name(hand),
+        stake, big_blind, bool(hand.tournament), simulated, count, hand.table_size or count, pot, pot / big_blind,
+        pot_type, hand.rake, " ".join(hand.boards), hand.showdown, UNCLAIMED in hand.details,
     )  # fmt: skip
     return Facts(row, seats, players)
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, Engine, delete, insert, update
 
+from theread.replay import user_facts
 from theread.replay.fact_rows import Facts
 from theread.replay.hand_facts import refresh
 from theread.replay.progress import Progress, silent
@@ -83,6 +84,14 @@ def _apply(connection: Connection, event: Stored, fresh: Mapping[int, Facts]) ->
             for batch in log.about(connection, event.subject, events.HANDS_SUPPLIED):
                 _withdraw(connection, said["import_id"], {ref for ref, _ in batch.payload["copies"]})
             _update_import(connection, event, state="withdrawn")
+        case events.HERO_NAMED:
+            user_facts.name_heroes(connection, said["players"])
+        case events.NAMES_LINKED:
+            user_facts.link(connection, said["player"], said["to"])
+        case events.NAME_UNLINKED:
+            user_facts.unlink(connection, said["player"])
+        case events.HAND_ANNOTATED:
+            user_facts.annotate(connection, said["hand"], said["tags"], said["note"])
 
 
 def _update_import(connection: Connection, event: Stored, **values: object) -> None:

@@ -33,6 +33,9 @@ class ImportResult:
     def counts(self) -> dict[str, int]:
         return dict(zip(facts.COUNTS, (self.imported, self.duplicates, self.skipped, len(self.refused)), strict=True))
 
+    def as_record(self) -> dict[str, object]:
+        return {**self.counts(), "refused": [refusal._asdict() for refusal in self.refused]}
+
 
 def import_files(
     db: Engine, paths: Sequence[Path], label: str = "", workers: int = 1, progress: Progress = silent
@@ -96,7 +99,7 @@ def _store(
                 result.refused.append(Refusal(item.file, item.line, reason))
                 continue
             fresh.pop(ref, None)
-        if not copies:
+        if not copies and not item.facts.unclaimed:
             fresh[ref] = item.facts
         if copy == seq:
             new.append(event)

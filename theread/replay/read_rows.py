@@ -16,11 +16,11 @@ Reading: TypeAlias = dict[int, tuple[set[int], list[Row]]]  # by hand: the copie
 _NO_SHARES = (None,) * len(CATEGORIES)
 
 
-def read_batch(model: RangeModel, batch: Unread) -> Reading:
+def read_batch(model: RangeModel, heroes: frozenset[int], batch: Unread) -> Reading:
     return {
         ref: (
             set(copies),
-            [_row(ref, *pair) for pair in enumerate(read_hand(merged(copies.values()), model, quick=True))],
+            [_row(ref, *pair) for pair in enumerate(read_hand(merged(copies.values(), heroes), model, quick=True))],
         )
         for ref, copies in batch.items()
     }

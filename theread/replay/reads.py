@@ -30,12 +30,14 @@ def replay(db: Engine, rebuild: bool = False, workers: int = 1, progress: Progre
     facts.catch_up(db, progress)
     model = current_model(db)
     with db.connect() as connection:
-        total = count_unread(connection, model.name)
+        total, heroes = count_unread(connection, model.name), log.named_heroes(connection)
     read = written = 0
     if total:
         progress("Reading ranges", 0, total)
-    for reading in in_order(partial(read_batch, model), _batches(db, model.name), workers):
+    for reading in in_order(partial(read_batch, model, heroes), _batches(db, model.name), workers):
         with facts.changing(db) as connection:
+            if log.named_heroes(connection) != heroes:  # other cards may be known now; the next replay reads on
+                break
             written += _store(connection, model.name, reading)
         read += len(reading)
         progress("Reading ranges", read, max(total, read))

@@ -9,33 +9,45 @@ from sqlalchemy import ColumnElement, Connection, Engine, FromClause, and_, func
 from theread.poker import cards
 from theread.poker.games import GAMES, STUD_AND_DRAW
 from theread.poker.positions import POSITIONS
-from theread.poker.statistics import POT_TYPES
-from theread.reports.people import find_player, hero_ids
-from theread.store.schema import hands, players, seats
+from theread.poker.statistics import POT_TYPES, RATES
+from theread.reports.people import find_player, hero_ids, names_of
+from theread.store.schema import hands, players, seats, tags
 
 Conditions: TypeAlias = list[ColumnElement[bool]]
-_FIXED = {"game": (*GAMES, *STUD_AND_DRAW), "position": POSITIONS, "pot_type": POT_TYPES}
+_FIXED = {
+    "game": (*GAMES, *STUD_AND_DRAW),
+    "position": POSITIONS,
+    "pot_type": POT_TYPES,
+    "chance": RATES,
+    "took": RATES,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """None lets everything through. Position, stack and cards are those of `player`, or else of the hero."""
+    """None lets everything through. Those from `position` on are about the seat of `player`, or else of the hero."""
 
     player: int | None = None  # an id from the table of players
     opponent: int | None = None  # dealt into the same hand
     site: str | None = None
     game: str | None = None  # a key of GAMES or STUD_AND_DRAW
     stake: str | None = None
+    money: str | None = None  # a currency's code, or a site's chips
     since: date | None = None  # in UTC, both days included; hands without a date never pass
     until: date | None = None
     table_size: int | None = None
     pot_type: str | None = None
     min_pot: float | None = None  # in big blinds, as the stacks are
     max_pot: float | None = None
+    tag: str | None = None
     position: str | None = None
     min_stack: float | None = None
     max_stack: float | None = None
     cards: str | None = None  # a hold'em range, or cards that the holding includes
+    chance: str | None = None  # one of RATES: the seat had the chance to do this
+    took: str | None = None  # the seat did it
+    showdown: bool | None = None  # the seat reached one, or did not
+    all_in: bool | None = None  # the seat's result differs from its all-in EV, or does not
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +58,7 @@ class Choices:
     games: list[str]
     stakes: list[str]
     table_sizes: list[int]
+    tags: list[str]
     players: dict[int, str]  # id to name, with the site where that is needed; in order of name
     heroes: list[int]
     first_day: date | None
@@ -64,6 +77,7 @@ def choices(db: Engine) -> Choices:
             for end in (func.min, func.max)
         ]
         heroes = hero_ids(connection)
+        used_tags = connection.scalars(select(tags.c.tag).distinct().order_by(tags.c.tag)).all()
     sites = sorted({row.site for row in rows})
     first_day, last_day = (date.fromisoformat(day[:10]) if day else None for day in days)
     return Choices(
@@ -71,6 +85,7 @@ def choices(db: Engine) -> Choices:
         games=sorted({row.game for row in rows}),
         stakes=list(dict.fromkeys(row.stake for row in sorted(rows, key=lambda row: (row.game, row[4], row.stake)))),
         table_sizes=sorted({row.table_size for row in rows}),
+        tags=list(used_tags),
         players={
             player: f"{name} ({site})" if site and len(sites) > 1 else name
             for player, name, site in sorted(named, key=lambda row: (row.name.casefold(), row.site, row.id))
@@ -84,9 +99,12 @@ def choices(db: Engine) -> Choices:
 def named_filters(db: Engine, **given: Any) -> Filters:
     """Filters as a person types them: players by name, the rest in any letter case. A ValueError names a wrong one."""
     given = {name: value for name, value in given.items() if value is not None}
-    for name in given.keys() & {"site", "game", "stake", "position", "pot_type"}:
+    for name in given.keys() & {"site", "stake", "money", "tag", *_FIXED}:
         with db.connect() as connection:
-            known = _FIXED.get(name) or connection.scalars(select(hands.c[name]).distinct()).all()
+            known = (
+                _FIXED.get(name)
+                or connection.scalars(select((tags if name == "tag" else hands).c[name]).distinct()).all()
+            )
         spelled = {value.casefold(): value for value in known}
         if given[name] not in known and given[name].casefold() not in spelled:
             listed = ", ".join(sorted(filter(None, known))) or "none"
@@ -94,6 +112,11 @@ def named_filters(db: Engine, **given: Any) -> Filters:
         given[name] = given[name] if given[name] in known else spelled[given[name].casefold()]
     for name in given.keys() & {"player", "opponent"}:
         given[name] = find_player(db, given[name], given.get("site"))
+    for name in given.keys() & {"since", "until"}:
+        try:
+            given[name] = date.fromisoformat(str(given[name]))
+        except ValueError:
+            raise ValueError(f"{name} takes a day such as 2025-03-02, not {given[name]!r}") from None
     filters = Filters(**given)
     seat_conditions(filters)
     return filters
@@ -101,24 +124,39 @@ def named_filters(db: Engine, **given: Any) -> Filters:
 
 def focus(connection: Connection, filters: Filters) -> list[int]:
     """Whose seat the filters are about; empty if there is neither a player nor a hero."""
-    return hero_ids(connection, filters.site) if filters.player is None else [filters.player]
+    return (
+        hero_ids(connection, filters.site)
+        if filters.player is None
+        else list(connection.scalars(names_of(filters.player)))
+    )
 
 
 def hand_conditions(filters: Filters) -> Conditions:
     """On `hands`."""
-    conditions = _equal(hands, filters, "site", "game", "stake", "table_size", "pot_type")
+    conditions = _equal(hands, filters, "site", "game", "stake", "money", "table_size", "pot_type")
     conditions += _between(hands.c.pot_bb, filters.min_pot, filters.max_pot)
     if filters.since or filters.until:
         conditions += _between(hands.c.played_at, f"{filters.since or date.min}", f"{filters.until or date.max}T24")
     if filters.opponent is not None:
         theirs = seats.alias()
-        conditions.append(hands.c.ref.in_(select(theirs.c.hand_ref).where(theirs.c.player_id == filters.opponent)))
+        conditions.append(
+            hands.c.ref.in_(select(theirs.c.hand_ref).where(theirs.c.player_id.in_(names_of(filters.opponent))))
+        )
+    if filters.tag is not None:
+        conditions.append(hands.c.id.in_(select(tags.c.hand_id).where(tags.c.tag == filters.tag)))
     return conditions
 
 
 def seat_conditions(filters: Filters) -> Conditions:
     """On `seats`, whoever sits there. A ValueError names cards that are not understood."""
-    conditions = _equal(seats, filters, "position") + _between(seats.c.stack_bb, filters.min_stack, filters.max_stack)
+    conditions = _equal(seats, filters, "position", "showdown") + _between(
+        seats.c.stack_bb, filters.min_stack, filters.max_stack
+    )
+    for mask, rate in ((seats.c.chances, filters.chance), (seats.c.taken, filters.took)):
+        if rate is not None:
+            conditions.append(mask.bitwise_and(1 << RATES.index(rate)) != 0)
+    if filters.all_in is not None:
+        conditions.append(seats.c.luck != 0 if filters.all_in else seats.c.luck == 0)
     if filters.cards and filters.cards.strip():
         conditions.append(_holding(filters.cards))
     return conditions

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Engine, func, select
 from theread.poker import money
 from theread.poker.hand import Hand
 from theread.poker.identity import digest
+from theread.replay.statements import annotation
 from theread.reports.filters import Filters, focus, seat_conditions
 from theread.reports.selection import from_seats, passing
 from theread.store import log
@@ -66,6 +67,11 @@ def load_hand(db: Engine, hand_id: str) -> Hand | None:
     with db.connect() as connection:
         ref = connection.scalar(select(hands.c.ref).where(hands.c.id == hand_id.replace("\0", "")))
         return None if ref is None else log.live_hands(connection, [ref])[ref]
+
+
+def tags_and_note(db: Engine, hand_id: str) -> tuple[list[str], str]:
+    with db.connect() as connection:
+        return annotation(connection, hand_id)
 
 
 def sample_hands(db: Engine, filters: Filters, limit: int) -> list[tuple[Hand, int]]:

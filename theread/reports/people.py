@@ -1,34 +1,104 @@
 """Who is who: the hero, and a player by name."""
 
-from sqlalchemy import Connection, Engine, func, select
+from dataclasses import dataclass
 
-from theread.store.schema import players, seats
+from sqlalchemy import (
+    BigInteger,
+    CompoundSelect,
+    Connection,
+    Engine,
+    Text,
+    case,
+    cast,
+    func,
+    literal,
+    or_,
+    select,
+    union,
+)
+
+from theread.replay.user_facts import person_of
+from theread.store.log import named_heroes
+from theread.store.schema import hands, links, players, seats
+
+_full_name = case((players.c.site == "", players.c.name), else_=players.c.site + "/" + players.c.name)
 
 
 class UnknownPlayerError(ValueError):
     """A name that means no player, or more than one."""
 
 
+def names_of(player: int) -> CompoundSelect[int]:
+    """The ids of a player and of all the names linked to them."""
+    own = literal(player, BigInteger)
+    person = func.coalesce(
+        select(links.c.person).where(links.c.player_id == own).correlate(None).scalar_subquery(), own
+    )
+    return union(select(person), select(links.c.player_id).where(links.c.person == person).correlate(None))
+
+
 def hero_ids(connection: Connection, site: str | None = None) -> list[int]:
+    """Those whom the user named, or else found from the dealt cards, with the names linked to them."""
+    heroes = connection.scalars(select(players.c.id).where(players.c.id.in_(named_heroes(connection)))).all()
+    return sorted(
+        {name for hero in heroes or _dealt_to(connection, site) for name in connection.scalars(names_of(hero))}
+    )
+
+
+def _dealt_to(connection: Connection, site: str | None) -> list[int]:
     """On each site, whoever the files were most often written for. A simulated hero never joins a real one."""
     dealt = select(seats.c.player_id, func.count().label("hands")).where(seats.c.hero).group_by(seats.c.player_id)
     counted = dealt.subquery()
     query = select(players.c.id, players.c.site, players.c.simulated).join(counted, counted.c.player_id == players.c.id)
     ranked = connection.execute(query.order_by(counted.c.hands, players.c.id)).all()
     found = {(row.site, row.simulated): row.id for row in ranked if site is None or row.site == site}
-    return sorted([hero for (_, simulated), hero in found.items() if not simulated] or found.values())
+    return [hero for (_, simulated), hero in found.items() if not simulated] or list(found.values())
+
+
+@dataclass(frozen=True, slots=True)
+class WhoIsWho:
+    heroes: dict[int, str]  # id to "Site/name"
+    named: bool  # by the user, and not found from the dealt cards
+    groups: list[dict[int, str]]  # linked names, the one in use first
+    unclaimed: int  # hands that deal cards to "you", where it is still not known who that is
+
+
+def who_is_who(db: Engine) -> WhoIsWho:
+    with db.connect() as connection:
+        heroes, groups = hero_ids(connection), dict[int, list[int]]()
+        for player, person in connection.execute(select(links).order_by(links.c.person, links.c.player_id)):
+            groups.setdefault(person, [person]).append(player)
+        ids = {*heroes, *(player for group in groups.values() for player in group)}
+        names = {
+            row[0]: row[1] for row in connection.execute(select(players.c.id, _full_name).where(players.c.id.in_(ids)))
+        }
+        claimed = select(seats.c.seat).where(seats.c.hand_ref == hands.c.ref, seats.c.hero).exists()
+        unclaimed = connection.execute(select(func.count()).select_from(hands).where(hands.c.unclaimed, ~claimed))
+        return WhoIsWho(
+            heroes={hero: names[hero] for hero in heroes if hero in names},
+            named=bool(named_heroes(connection) & names.keys()),
+            groups=[{player: names[player] for player in group if player in names} for group in groups.values()],
+            unclaimed=unclaimed.scalar_one(),
+        )
 
 
 def find_player(db: Engine, name: str, site: str | None = None) -> int:
-    """By exact name, else in any letter case. "Site/name" tells apart one name on two sites."""
-    full = players.c.site + "/" + players.c.name
-    query = select(players.c.id, full).order_by(players.c.site, players.c.id)
+    """By exact name, else in any letter case, else by the nickname before an " @ ". "Site/name" and "#id" also do."""
+    typed = name.replace("\0", "").encode(errors="replace").decode()
+    query = select(players.c.id, _full_name).order_by(players.c.site, players.c.id)
     query = query if site is None else query.where(players.c.site == site)
+    matches = (
+        players.c.name == typed,
+        or_(_full_name == typed, "#" + cast(players.c.id, Text) == typed),
+        or_(func.lower(players.c.name) == func.lower(typed), func.lower(_full_name) == func.lower(typed)),
+        players.c.name.istartswith(f"{typed} @ ", autoescape=True),
+    )
     with db.connect() as connection:
-        for match in (players.c.name == name, full == name, func.lower(players.c.name) == name.lower()):
+        for match in matches:
             found = connection.execute(query.where(match).limit(10)).all()
-            if len(found) == 1:
+            if len({person_of(connection, row.id) for row in found}) == 1:
                 return int(found[0].id)
             if found:
-                raise UnknownPlayerError(f"{name!r} could be any of: {', '.join(row[1] for row in found)}")
+                listed = ", ".join(f"{full} (#{player})" for player, full in found)
+                raise UnknownPlayerError(f"{name!r} could be any of: {listed}")
     raise UnknownPlayerError(f"there is no player named {name!r}")

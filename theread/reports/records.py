@@ -9,6 +9,7 @@ from sqlalchemy import Engine, select
 from theread.poker import money
 from theread.poker.hand import STREETS
 from theread.reports.filters import Filters
+from theread.reports.people import names_of
 from theread.reports.selection import passing
 from theread.store.schema import CATEGORY_COLUMNS, decisions, hands, seats
 
@@ -45,7 +46,7 @@ def decision_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
         .order_by(hands.c.id, decisions.c.idx)
     )
     if filters.player is not None:
-        query = query.where(seats.c.player_id == filters.player)
+        query = query.where(seats.c.player_id.in_(names_of(filters.player)))
     with db.connect().execution_options(yield_per=5000) as connection:
         for row in connection.execute(query.where(*passing(connection, filters))).mappings():
             shares = [row[name] for name in CATEGORY_COLUMNS]

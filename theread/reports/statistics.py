@@ -9,11 +9,28 @@ from theread.poker.statistics import RATES
 from theread.reports import intervals
 from theread.store.schema import seats
 
+LABELS = {
+    "vpip": "VPIP",
+    "pfr": "PFR",
+    "three_bet": "3-bet",
+    "fold_to_three_bet": "Fold to 3-bet",
+    "steal": "Steal",
+    "c_bet": "C-bet",
+    "fold_to_c_bet": "Fold to c-bet",
+    "wtsd": "WTSD",
+    "wsd": "W$SD",
+    "af": "AF",
+    "bb_per_100": "bb/100",
+    "all_in_bb_per_100": "All-in EV bb/100",
+}
+_ALL_IN = seats.c.net_bb - seats.c.luck_bb
 SUMS: dict[str, ColumnElement[Any]] = {
     "hands": func.count(),
     "settled": func.count(seats.c.net_bb),
     "won_bb": func.sum(seats.c.net_bb),
     "squares": func.sum(seats.c.net_bb * seats.c.net_bb),
+    "all_in_bb": func.sum(_ALL_IN),
+    "all_in_squares": func.sum(_ALL_IN * _ALL_IN),
     "aggressive": func.sum(seats.c.aggressive),
     "calls": func.sum(seats.c.calls),
     **{
@@ -35,6 +52,10 @@ def figures(sums: pd.DataFrame) -> pd.DataFrame:
     estimates["bb_per_100"] = (
         sums["settled"],
         intervals.mean(100 * sums["won_bb"], 1e4 * sums["squares"], sums["settled"]),
+    )
+    estimates["all_in_bb_per_100"] = (
+        sums["settled"],
+        intervals.mean(100 * sums["all_in_bb"], 1e4 * sums["all_in_squares"], sums["settled"]),
     )
     columns: dict[str, Any] = {"hands": sums["hands"].astype(int)}
     for name, (count, (value, low, high)) in estimates.items():

@@ -28,6 +28,9 @@ _ADVICE = {
 }
 
 
+sqlite3.register_adapter(bool, int)  # as the driver would, but without first searching each value for a way
+
+
 def data_folder() -> Path:
     return user_data_path("theread", appauthor=False)
 

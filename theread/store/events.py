@@ -13,7 +13,21 @@ HAND_RECORDED = "hand-recorded"
 HANDS_SUPPLIED = "hands-supplied"
 IMPORT_FINISHED = "import-finished"
 IMPORT_WITHDRAWN = "import-withdrawn"
-VERSIONS = dict.fromkeys((IMPORT_STARTED, HAND_RECORDED, HANDS_SUPPLIED, IMPORT_FINISHED, IMPORT_WITHDRAWN), 1)
+HERO_NAMED = "hero-named"
+NAMES_LINKED = "names-linked"
+NAME_UNLINKED = "name-unlinked"
+HAND_ANNOTATED = "hand-annotated"
+VERSIONS = {
+    IMPORT_STARTED: 1,
+    HAND_RECORDED: 1,
+    HANDS_SUPPLIED: 1,
+    IMPORT_FINISHED: 1,
+    IMPORT_WITHDRAWN: 1,
+    HERO_NAMED: 1,
+    NAMES_LINKED: 1,
+    NAME_UNLINKED: 1,
+    HAND_ANNOTATED: 1,
+}
 
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _NAMES = [field.name for field in fields(Hand)]

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from theread.poker.claim import claim
 from theread.poker.hand import Hand
 from theread.poker.identity import merge
 from theread.store.errors import StoreError
 from theread.store.events import HAND_RECORDED, VERSIONS, Event, decode_hand
 from theread.store.rows import insert_rows
-from theread.store.schema import events, supplies
+from theread.store.schema import events, heroes, supplies
 
 
 class Stored(NamedTuple):
@@ -91,12 +92,17 @@ def live_payloads(connection: Connection, refs: Collection[int]) -> dict[int, di
     return dict(found)
 
 
-def merged(payloads: Iterable[str]) -> Hand:
-    return merge([decode_hand(payload) for payload in payloads])
+def named_heroes(connection: Connection) -> frozenset[int]:
+    return frozenset(connection.scalars(select(heroes.c.player_id)))
+
+
+def merged(payloads: Iterable[str], heroes: Collection[int] = ()) -> Hand:
+    return claim(merge([decode_hand(payload) for payload in payloads]), heroes)
 
 
 def live_hands(connection: Connection, refs: Collection[int]) -> dict[int, Hand]:
-    return {ref: merged(copies.values()) for ref, copies in live_payloads(connection, refs).items()}
+    named = named_heroes(connection)
+    return {ref: merged(copies.values(), named) for ref, copies in live_payloads(connection, refs).items()}
 
 
 def _stored(row: Any) -> Stored:

@@ -88,6 +88,7 @@ hands = Table(
     _required("game", Text),
     _required("betting", Text),
     _required("currency", Text),
+    _required("money", Text),  # amounts may be summed only where this is the same: identity.money_name
     _required("stake", Text),  # such as "NL 0.05/0.10 USD"
     _required("big_blind", BigInteger),
     _required("tournament", Boolean),
@@ -100,8 +101,10 @@ hands = Table(
     Column("rake", BigInteger),
     _required("board", Text),
     _required("showdown", Boolean),
+    _required("unclaimed", Boolean),  # the file deals cards to "you", and does not say who that is
     UniqueConstraint("id", name="uq_hands_id"),
     Index("ix_hands_played_at", "played_at", "id"),
+    Index("ix_hands_unclaimed", "ref", sqlite_where=text("unclaimed = 1"), postgresql_where=text("unclaimed")),
 )
 
 players = Table(
@@ -129,6 +132,8 @@ seats = Table(
     Column("stack_bb", Double),
     Column("net", BigInteger),
     Column("net_bb", Double),
+    _required("luck", BigInteger),  # the net, less its all-in EV
+    _required("luck_bb", Double),
     _required("chances", Integer),  # one bit for each of statistics.RATES: the player had the chance
     _required("taken", Integer),  # the same bits: the player took it
     _required("aggressive", SmallInteger),  # postflop bets and raises
@@ -138,6 +143,12 @@ seats = Table(
     sqlite_with_rowid=False,
 )
 
+# What the user has said. These outlive the hands and players that they are about, which may be imported again.
+heroes = Table("heroes", metadata, _key("player_id", _Serial))
+links = Table("links", metadata, _key("player_id", _Serial), _required("person", BigInteger))  # whose name is used
+notes = Table("notes", metadata, _key("hand_id", _Sorted), _required("note", Text))
+tags = Table("tags", metadata, _key("hand_id", _Sorted), _key("tag", _Sorted))
+
 # The hands that replay has read, and with which model.
 reads = Table("reads", metadata, _key("hand_ref", _Serial), _required("model", Text))
 
@@ -145,6 +156,8 @@ WHOLE = 1_000_000  # a range's shares are stored in millionths, at under half th
 CATEGORY_COLUMNS = (
     "premium", "strong", "medium", "speculative", "weak_broadway", "suited_gappers", "trash_broadway", "garbage",
 )  # fmt: skip
+
+SHARE_COLUMNS = CATEGORY_COLUMNS
 
 decisions = Table(
     "decisions",
@@ -161,6 +174,6 @@ decisions = Table(
     Column("equity", Double),  # against the opponents' posteriors
     Column("equity_stderr", Double),  # 0 where exact
     Column("equity_random", Double),
-    *(Column(name, Integer) for name in CATEGORY_COLUMNS),  # the actor's posterior after acting; hold'em only
+    *(Column(name, Integer) for name in SHARE_COLUMNS),  # the actor's posterior after acting; hold'em only
     sqlite_with_rowid=False,
 )

@@ -1,0 +1,85 @@
+import csv
+import re
+from decimal import Decimal
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from pokerkit import HandHistory
+
+from tests.made_hands import made_hand
+from theread.api import Database
+from theread.importers.phh_writer import dumps
+
+FORMULA = '=HYPERLINK("x")'
+HANDS = [made_hand(number, "PokerStars", ("Ann", FORMULA, "Жора"), table="Ann's game") for number in range(12)]
+
+
+@pytest.fixture
+def theread(theread):
+    Path("in.phhs").write_text(dumps(HANDS), encoding="utf-8")
+    assert theread("import", "in.phhs").code == 0
+    return theread
+
+
+def test_exported_hands_load_in_pokerkit_and_come_back_unchanged(theread):
+    assert theread("export", "out.phhs", "--until", "2025-01-05", "--json").json["written"] == 5
+    with Path("out.phhs").open("rb") as file:
+        assert len(list(HandHistory.load_all(file))) == 5
+    theread("--db", "again.db", "import", "out.phhs")
+    for listing in ("hands", "decisions"):
+        assert (
+            theread("--db", "again.db", listing, "--json").out
+            == theread(listing, "--json", "--until", "2025-01-05").out
+        )
+    assert theread("export", "out.phhs").code == 2
+
+
+def test_masking_leaves_no_name_and_keeps_each_players_results(theread):
+    theread("export", "out.phhs", "--mask")
+    assert not re.search("Ann|HYPERLINK|Жора", Path("out.phhs").read_text(encoding="utf-8"))
+    theread("--db", "masked.db", "import", "out.phhs", "--no-replay")
+    rates = [
+        sorted(row["bb_per_100"] for row in theread(*db, "players", "--json").lines)
+        for db in ((), ("--db", "masked.db"))
+    ]
+    assert rates[0] == rates[1]
+
+
+def test_a_csv_is_safe_in_a_spreadsheet_and_its_amounts_stay_numbers(theread):
+    theread("export", "seats.csv", "--table", "seats")
+    with Path("seats.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["name"] for row in rows} == {"Ann", "'" + FORMULA, "Жора"}
+    assert sum(Decimal(row["net"]) for row in rows if row["name"] == "Ann") == Decimal(
+        theread("results", "--json").json["net"]
+    )
+
+
+@pytest.mark.parametrize("table", ["hands", "seats", "decisions", "players"])
+def test_parquet_holds_what_the_api_gives(theread, table, monkeypatch):
+    monkeypatch.setattr("theread.reports.tables.CHUNK", 7)
+    assert theread("export", "out.parquet", "--table", table, "--position", "BTN").code == 0
+    with Database("test.db") as db:
+        frame = getattr(db, table)(position="btn")
+    assert len(frame) > 2
+    pd.testing.assert_frame_equal(pd.read_parquet("out.parquet"), frame, check_dtype=False)
+    assert theread("export", "none.parquet", "--table", table, "--min-pot", 1e6, "--json").json["written"] == 0
+
+
+def test_a_backup_restores_tags_and_names(theread):
+    theread("tag", "PokerStars:3", "bluff", "--note", "why?")
+    theread("hero", "Жора")
+    theread("backup", "all.gz")
+    assert theread("--db", "new.db", "restore", "all.gz").code == 0
+    for command in (["hero"], ["tag", "PokerStars:3"], ["decisions"], ["stats"], ["results", "--by", "cards"]):
+        assert theread("--db", "new.db", *command, "--json").out == theread(*command, "--json").out != ""
+        assert theread(*command).code == 0
+
+
+def test_the_manuals_example_runs(theread):
+    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    Path("my-hands").mkdir()
+    Path("in.phhs").rename("my-hands/in.phhs")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names := {})
+    assert names["ranges"].sum(axis=1).tolist() == pytest.approx([1] * len(names["ranges"]))

@@ -1,0 +1,77 @@
+"""The public Python API, described in docs/api.md. Every other module may change from one version to the next."""
+
+import os
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from theread.equity.calculator import Equity
+from theread.equity.calculator import calculate as equity
+from theread.equity.combos import COMBO_NAMES
+from theread.poker.view import decisions
+from theread.ranges.reading import posteriors
+from theread.replay.facts import catch_up
+from theread.replay.importing import import_files
+from theread.replay.models import current_model
+from theread.replay.reads import replay
+from theread.reports.filters import named_filters
+from theread.reports.hands import load_hand
+from theread.reports.results import GROUPINGS, Grouping, results
+from theread.reports.tables import TableName, table_chunks
+from theread.store.database import StoreError, open_database
+
+__all__ = ["Database", "Equity", "StoreError", "equity"]
+
+
+class Database:
+    """Filters are keywords named as the command line's: ``player="Ann"``, ``since="2025-03-01"``, ``min_pot=20``."""
+
+    def __init__(self, target: str | os.PathLike[str] | None = None) -> None:
+        self._db = open_database(target)
+        catch_up(self._db)
+
+    def close(self) -> None:
+        self._db.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def import_files(self, *paths: str | os.PathLike[str], read: bool = True) -> dict[str, Any]:
+        """Returns what ``theread import --json`` prints."""
+        result = import_files(self._db, [Path(path) for path in paths])
+        if read:
+            replay(self._db)
+        return result.as_record()
+
+    def hands(self, **filters: Any) -> pd.DataFrame:
+        return self._table("hands", filters)
+
+    def seats(self, **filters: Any) -> pd.DataFrame:
+        return self._table("seats", filters)
+
+    def decisions(self, **filters: Any) -> pd.DataFrame:
+        return self._table("decisions", filters)
+
+    def players(self, **filters: Any) -> pd.DataFrame:
+        return self._table("players", filters)
+
+    def results(self, by: Grouping = "money", **filters: Any) -> pd.DataFrame:
+        if by not in GROUPINGS:
+            raise ValueError(f"results are grouped by one of: {', '.join(GROUPINGS)}")
+        return results(self._db, named_filters(self._db, **filters), by)
+
+    def ranges(self, hand_id: str) -> pd.DataFrame:
+        """The actor's posterior after each decision of a hold'em hand: a row a decision, a column a combo."""
+        if (hand := load_hand(self._db, hand_id)) is None:
+            raise ValueError(f"there is no hand {hand_id!r}")
+        history, seats = posteriors(hand, current_model(self._db)), [made.spot.seat for made in decisions(hand)]
+        actors = [(index, hand.seats[seat].name) for index, seat in enumerate(seats)]
+        rows = [ranges[seat] for ranges, seat in zip(history, seats, strict=True)]
+        return pd.DataFrame(rows, pd.MultiIndex.from_tuples(actors, names=["index", "name"]), list(COMBO_NAMES))
+
+    def _table(self, name: TableName, filters: dict[str, Any]) -> pd.DataFrame:
+        return pd.concat(table_chunks(self._db, name, named_filters(self._db, **filters)), ignore_index=True)
