@@ -14,7 +14,7 @@ def balance(play: Play) -> tuple[list[int], int]:
     transcript, table = play.transcript, play.table
     pot = table.pot
     won, unreturned = _after_returns(play)
-    if not any(won) and not play.cashed:
+    if pot and not any(won) and not play.cashed:
         raise IllegalHandError(CUT_OFF if transcript.rake is None else "no one is paid the pot")
     stated = transcript.total
     if stated is not None and stated != pot and stated != pot + sum(unreturned) - (sum(won) - sum(play.wins)):
@@ -83,7 +83,7 @@ def _require_rightful_winners(play: Play, won: list[int], rake: int) -> None:
             raise IllegalHandError(f"player {seat + 1} is paid {money.spell(share)} after folding")
     if table.live == 1:
         return
-    holdings = play.holdings
+    holdings, unstated = play.holdings, play.transcript.rake is None  # such a rake could hide a missing payout
     dues = _due(
         play, [seat for seat, share in enumerate(won) if not share and (seat in play.mucked or "?" in holdings[seat])]
     )
@@ -94,6 +94,6 @@ def _require_rightful_winners(play: Play, won: list[int], rake: int) -> None:
             if share > reach:
                 found = f"player {seat + 1} is paid {money.spell(share)}"
                 raise IllegalHandError(f"{found}, but could win only {money.spell(reach)}")
-        elif not due - rake - odd_chips <= share <= (due + odd_chips if due else 0):
+        elif not due - rake - odd_chips <= share <= (due + odd_chips if due else 0) or (due and not share and unstated):
             found = f"player {seat + 1} is paid {money.spell(share)}"
             raise IllegalHandError(f"{found}, but the cards give them {money.spell(due)} before rake")

@@ -30,9 +30,11 @@ class Play:
 
     def run(self) -> None:
         table, seats, free = self.table, self.seats, self.transcript.free_sizes
-        offset = 0
+        offset, unmarked = 0, self.transcript.unmarked_board
         try:
             for offset, verb, label, amount, named in self._start():  # noqa: B007  It places a fault.
+                if unmarked and verb in _MOVES and not table.pending and not table.betting_over:
+                    self._deal(unmarked[: 6 + 2 * table.street], 0)
                 if verb == "fold":
                     betting.fold(table, seats[label])
                     if named:

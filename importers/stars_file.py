@@ -10,8 +10,8 @@ from theread.importers.blocks import blocks
 HEADER = re.compile(r"([A-Za-z0-9][\w .]{0,40}?) (?:Hand|Game) #([A-Z]{0,4}[0-9]{1,30}):", re.IGNORECASE)
 
 _INITIALS = f"{ascii_uppercase} \t"
-# A file that ends without a line break, joined to the next. Chat ends in a quotation mark.
-_JOINED = re.compile(r"(?<=\S)(?:PokerStars (?:Zoom |Home Game )?|Poker )(?:Hand|Game) #[A-Z]{0,4}[0-9]{1,30}: ")
+# A hand that starts in mid-line, after a crash or where files were joined. Chat ends in a quotation mark.
+_JOINED = re.compile(r"(?:PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #|Poker Hand #[A-Z]{2})[0-9]{1,30}: ")
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -26,7 +26,7 @@ def _opens(line: str) -> bool:
 
 def _unjoined(lines: Iterable[str], extra: list[int]) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
-        if "#" in line and '"' not in line and (found := _JOINED.search(line, line.find(" ") + 1)):
+        if "#" in line and '"' not in line and (found := _JOINED.search(line, 3)) and line[: found.start()].strip():
             yield line[: found.start()]
             extra.append(number + len(extra) + 1)
             yield line[found.start() :]

@@ -61,7 +61,7 @@ def read_seats(transcript: Transcript, lines: list[str], is_alias: Callable[[str
 
 def read_play(transcript: Transcript, lines: list[str], start: int, end: int, phrases: Phrases) -> None:
     players, add = transcript.players, transcript.steps.append
-    plain = not any([":" in name for name in players])
+    plain = ":" not in "".join(players)
     offset = start
     try:
         for offset in range(start, end):

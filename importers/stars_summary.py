@@ -33,7 +33,7 @@ def read_summary(transcript: Transcript, lines: list[str], start: int, every_sea
     chairs = {str(player.number): name for name, player in transcript.players.items()}
     boards: list[str] = []
     last = (0, "")
-    offset = start
+    offset, tax = start, 0
     try:
         for offset in range(start, len(lines)):
             line = lines[offset]
@@ -44,14 +44,18 @@ def read_summary(transcript: Transcript, lines: list[str], start: int, every_sea
                     if (name := chairs.get(number)) is not None:
                         _seat_line(transcript, offset, name, words.removeprefix(name))
             elif line[:10] == "Total pot ":
-                transcript.total, transcript.rake = _totals(line[10:LONGEST_LINE])
+                transcript.total, transcript.rake, tax = _totals(line[10:LONGEST_LINE])
             elif line.startswith(("Board [", "FIRST Board [")):
                 boards.append(cards_in(line[:LONGEST_LINE]))
     except ValueError as error:
         raise LineError(CUT_OFF if offset == len(lines) - 1 else str(error), offset) from None
     _require_the_end(transcript, last[1], last[0] or len(lines) - 1, every_seat)
-    if transcript.rake and transcript.total == sum([step[3] for step in steps if step[1] == "win"]):
-        transcript.total = None  # trackers export the pot less the rake
+    if transcript.rake and transcript.total:
+        taken = transcript.total - sum([step[3] for step in steps if step[1] == "win"])
+        if not taken:  # trackers export the pot less the rake
+            transcript.total = None
+        elif taken == transcript.rake - tax:  # GGPoker lists a tax that may not have come out of the pot
+            transcript.rake = taken
     if boards:
         _check_board(transcript, boards[0], start)
     for step in steps:
@@ -60,11 +64,12 @@ def read_summary(transcript: Transcript, lines: list[str], start: int, every_sea
 
 
 @lru_cache(maxsize=2**14)
-def _totals(words: str) -> tuple[int, int | None]:
-    """The pot, and the sum of the rake and every other fee."""
+def _totals(words: str) -> tuple[int, int | None, int]:
+    """The pot, the sum of the rake and every other fee, and the tax among them."""
     pot, *parts = [part.strip() for part in words.split("|")]
     fees = [amount(part.rpartition(" ")[2]) for part in parts if not part.startswith(_PARTS)]
-    return amount(pot.partition(" ")[0]), sum(fees) if fees else None
+    tax = sum(amount(part[4:]) for part in parts if part.startswith("Tax "))
+    return amount(pot.partition(" ")[0]), sum(fees) if fees else None, tax
 
 
 def _seat_line(transcript: Transcript, offset: int, name: str, words: str) -> None:

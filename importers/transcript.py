@@ -69,6 +69,7 @@ class Transcript:
     total: int | None = None  # the pot before rake, if stated; it may count uncalled bets
     added: int = 0  # by the house
     uncalled_in_wins: bool | None = None  # whether wins hold the uncalled bets that no step returns; None: either
+    unmarked_board: str = ""  # the final board of a file with no street lines, dealt as each round closes
     cap: int = 0  # the most that a player can put in a hand, at a cap table
     free_sizes: bool = False  # the table does not keep to the limit's least and greatest raise
     site: str = ""
