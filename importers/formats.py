@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from theread.importers import phh, phh_file
+from theread.importers import ggpoker, ignition, ohh, phh, phh_file, pokernow, pokerstars
 from theread.importers.entries import CancelledHandError, Entry, LineError, Refusal, Skipped
 from theread.poker.hand import Hand
 
@@ -15,7 +15,17 @@ class Format(NamedTuple):
     translate: Callable[[str], Hand]  # raises ValueError, at best a LineError, or CancelledHandError
 
 
-FORMATS = {format.name: format for format in (Format("phh", phh_file.recognise, phh_file.split, phh.translate),)}
+_SITES = {
+    "pokernow": pokernow,
+    "ohh": ohh,
+    "ggpoker": ggpoker,
+    "pokerstars": pokerstars,
+    "ignition": ignition,
+}
+FORMATS = {
+    "phh": Format("phh", phh_file.recognise, phh_file.split, phh.translate),
+    **{name: Format(name, site.recognise, site.split, site.translate) for name, site in _SITES.items()},
+}
 
 
 def recognise(head: str) -> Format | None:

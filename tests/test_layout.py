@@ -10,7 +10,7 @@ LAYERS = [
     {"poker"},
     {"equity"},
     {"ranges"},
-    {"store", "migrations", "importers", "simulator", "sample_histories"},
+    {"store", "migrations", "importers", "simulator", "sample_histories", "train", "bot", "beliefs"},
     {"reports", "replay"},
     {"cli", "dashboard", "api", "__main__", "__init__"},
 ]

@@ -8,7 +8,7 @@ from theread.poker.identity import hand_id
 from theread.replay.fact_rows import Facts, facts_of
 from theread.store import checkpoints, log
 from theread.store.rows import Row, batched, insert_rows
-from theread.store.schema import decisions, hands, players, reads, seats
+from theread.store.schema import OF_A_HAND, hands, players, seats
 
 
 def refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, Facts]) -> None:
@@ -27,7 +27,7 @@ def refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, F
 def _remove(connection: Connection, refs: list[int]) -> set[int]:
     """Returns who sat in them."""
     seated = set(connection.scalars(select(seats.c.player_id).where(seats.c.hand_ref.in_(refs))))
-    for table in (decisions, reads, seats):
+    for table in OF_A_HAND:
         connection.execute(delete(table).where(table.c.hand_ref.in_(refs)))
     connection.execute(delete(hands).where(hands.c.ref.in_(refs)))
     checkpoints.rewind(connection, "reads", min(refs) - 1)

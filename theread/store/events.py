@@ -17,6 +17,9 @@ HERO_NAMED = "hero-named"
 NAMES_LINKED = "names-linked"
 NAME_UNLINKED = "name-unlinked"
 HAND_ANNOTATED = "hand-annotated"
+MODEL_FITTED = "model-fitted"
+TRAIN_ANSWERED = "train-answered"
+MATCH_PLAYED = "match-played"
 VERSIONS = {
     IMPORT_STARTED: 1,
     HAND_RECORDED: 1,
@@ -27,6 +30,9 @@ VERSIONS = {
     NAMES_LINKED: 1,
     NAME_UNLINKED: 1,
     HAND_ANNOTATED: 1,
+    MODEL_FITTED: 1,
+    TRAIN_ANSWERED: 1,
+    MATCH_PLAYED: 1,
 }
 
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

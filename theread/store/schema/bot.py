@@ -1,0 +1,1 @@
+"""What the bot would have done in the stored hands."""

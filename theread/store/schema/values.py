@@ -1,0 +1,1 @@
+"""What each stored decision was worth, worked out on request."""
