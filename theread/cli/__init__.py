@@ -5,12 +5,24 @@ import os
 import sys
 from concurrent.futures import BrokenExecutor
 
-from theread.cli import calculating, exporting, importing, listing, naming, results, serving
+from theread.cli import (
+    beliefs,
+    bot,
+    calculating,
+    exporting,
+    importing,
+    listing,
+    modelling,
+    naming,
+    results,
+    serving,
+    training,
+)
 from theread.cli.app import app
 from theread.cli.output import complain
 from theread.store.errors import StoreError
 
-for module in (serving, importing, listing, results, calculating, naming, exporting):
+for module in (serving, importing, listing, results, modelling, training, calculating, naming, exporting, bot, beliefs):
     app.add_typer(module.commands)
 
 

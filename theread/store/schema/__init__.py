@@ -8,7 +8,8 @@ from theread.store.schema.reads import CATEGORY_COLUMNS, SHARE_COLUMNS, WHOLE, d
 
 __all__ = [
     "CATEGORY_COLUMNS", "OF_A_HAND", "REVISION", "SHARE_COLUMNS", "WHOLE", "bot", "checkpoints", "decisions", "events",
-    "hands", "heroes", "imports", "links", "metadata", "notes", "players", "reads", "seats", "supplies", "tags", "values",
+    "hands", "heroes", "imports", "links", "metadata", "notes", "players", "reads", "seats", "supplies", "tags",
+    "values",
 ]  # fmt: skip
 
 REVISION = "0001"  # the Alembic revision that these tables are at

@@ -1,0 +1,5 @@
+"""The transformer's commands."""
+
+import typer
+
+commands = typer.Typer()

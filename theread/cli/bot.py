@@ -1,0 +1,5 @@
+"""The bot's commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that train decisions and find leaks."""
+
+import typer
+
+commands = typer.Typer()
