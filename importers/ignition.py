@@ -1,0 +1,161 @@
+"""Ignition, Bovada and Bodog. Players are named by their position, and everyone's hole cards are given."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from theread.importers import room_text
+from theread.importers.amounts import amount, currency
+from theread.importers.builder import build
+from theread.importers.entries import CancelledHandError, LineError
+from theread.importers.ignition_lines import SEAT, read_line
+from theread.importers.transcript import Player, Transcript
+from theread.poker import cards
+from theread.poker.games import Limit
+from theread.poker.hand import Hand
+
+_OPENING = re.compile(r"(?:Ignition|Bovada|Bodog(?:\.[a-z]{2,3}| UK| Canada|88)?)\sHand\s#")
+_HEADER = re.compile(r"[^#]+#(C?\d+):? +(.+) - (\d.+)")
+_GAME = re.compile(r"HOLDEM|OMAHA|7CARD")
+_TABLE = re.compile(r"(?:TBL|Zone Poker ID)#([^ ,]+)")
+_TOURNAMENT = re.compile(r"Tournament #([^ ]+)")
+_STAKES = re.compile(r"Level \d+ \(([^/]+)/([^)]+)\)|Stakes: (\$?[\d.,]+)-(\$?[\d.,]*\d)")
+_LIMITS = {"No Limit": Limit.NO, "Pot Limit": Limit.POT, "Fixed Limit": Limit.FIXED}
+_POT = re.compile(r"Total Pot ?\(([^()]+)\)((?: *\| [A-Za-z ]+\([^()]+\))*)")
+_RESULT = re.compile(r"Seat[+ ](\d+): .*(?:\]|FLOP|TURN|RIVER|POCKET CARDS)")
+_HOLDING = re.compile(r"\[((?:[2-9TJQKA][cdhs] ?)+)[] -]")
+
+
+def recognise(head: str) -> bool:
+    return _OPENING.search(head) is not None
+
+
+def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    return room_text.hands(lines, _OPENING, ("Ignition Hand #", "Bovada Hand #", "Bodog Hand #", "Bodog.eu Hand #"))
+
+
+def translate(text: str) -> Hand:
+    lines = room_text.lines_of(text)
+    end = room_text.find_line(lines, "*** SUMMARY ***")
+    if not (header := _HEADER.fullmatch(lines[0])):
+        raise LineError("the hand's first line is not understood")
+    number, about, time = header.groups()
+    transcript = Transcript(_game(about), site="Ignition", number=number, key=number)
+    transcript.played_at = room_text.played_at(time, "ET")
+    transcript.table = found[1] if (found := _TABLE.search(about)) else ""
+    transcript.tournament = found[1] if (found := _TOURNAMENT.search(about)) else ""
+    start, numbers = _read_seats(transcript, lines)
+    _read_play(transcript, lines, start, end, _holdings_at_end(lines[end:], numbers) if "[MVS]" in about else {})
+    # The summary of a Zone hand is often empty, and a converter's (MVS) need not list the seats.
+    _read_summary(transcript, lines, end, numbers, "Zone" in about or "[MVS]" in about)
+    limit = next((limit for words, limit in _LIMITS.items() if words in about), None)
+    transcript.limit = limit or Limit.NO
+    _set_stakes(transcript, about + lines[1])
+    return build(transcript) if limit else room_text.build_unstated_limit(transcript)
+
+
+def _game(about: str) -> str:
+    if not (found := _GAME.search(about)):
+        raise LineError(f"the game is not known: {about!r:.80}")
+    if found[0] == "7CARD":
+        raise LineError("seven-card stud is not read from Ignition's files")
+    return "holdem" if found[0] == "HOLDEM" else "omaha-hilo" if "HiLo" in about or "_HL" in about else "omaha"
+
+
+def _read_seats(transcript: Transcript, lines: list[str]) -> tuple[int, dict[int, str]]:
+    """Where the seats end, and each one's label by the number that the file gives it."""
+    seats = []
+    for offset in range(1, len(lines)):
+        if found := SEAT.fullmatch(lines[offset]):
+            seats.append((offset, *found.groups()))
+        elif lines[offset] and not lines[offset].startswith("Table Info"):
+            break
+    # In a tournament the numbers may be the entrants', and then only the order of the lines tells the chairs.
+    numbers = [int(seat[1]) for seat in seats]
+    chairs = numbers if numbers == sorted(numbers) and max(numbers, default=0) < 11 else range(1, len(seats) + 1)
+    for chair, (at, _, label, mine, stack) in zip(chairs, seats, strict=True):
+        transcript.seat(at, label, Player(label, amount(stack), chair, True, "[ME]" if mine else ""))
+        if mine:
+            transcript.hero = label
+        if label == "Dealer":
+            transcript.button = chair
+    if seats and not transcript.tournament:
+        transcript.currency = currency(seats[0][4]) or "play"
+    return offset, {number: seat[2] for number, seat in zip(numbers, seats, strict=True)}
+
+
+def _holdings_at_end(summary: list[str], numbers: dict[int, str]) -> dict[str, str]:
+    results = [(_RESULT.match(line), _HOLDING.search(line)) for line in summary]
+    return {numbers.get(int(seat[1]), ""): cards.normalise(held[1]) for seat, held in results if seat and held}
+
+
+def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, held: dict[str, str]) -> None:
+    steps, board, dealt = transcript.steps, "", False
+    for offset in range(start, end):
+        try:
+            step = read_line(lines[offset])
+        except ValueError as error:
+            raise LineError(str(error), offset) from None
+        if step is None:
+            continue
+        verb, label, chips, named = step
+        if verb == "holds":
+            held[label], dealt = named, True
+        elif verb == "deal":
+            dealt = True
+            continue
+        elif verb == "board" or verb == "street":
+            verb, named = "board", named if verb == "board" else board + named
+            board = named
+        elif verb == "show":  # the line gives the best five cards, not the holding
+            named = held.get(label, "")
+        elif verb == "fold" and named:
+            steps.append((offset, "fold", label, 0, ""))
+            verb = "show"
+        elif verb == "bet" and not dealt:
+            verb = _forced_all_in(transcript, label, any("Ante chip" in line for line in lines))
+        steps.append((offset, verb, label, chips, named))
+    if not dealt:
+        raise CancelledHandError("the hand ended before any cards were dealt")
+
+
+def _forced_all_in(transcript: Transcript, label: str, antes: bool) -> str:
+    """What a player was paying, where the file says only that it put them all in."""
+    if antes and all(step[2] != label for step in transcript.steps):
+        return "ante"
+    if label == "Big Blind":
+        return "big-blind"
+    blinds_due = all(step[1] == "ante" for step in transcript.steps)
+    return "small-blind" if label == "Small Blind" or (label == "Dealer" and blinds_due) else "blinds"
+
+
+def _read_summary(transcript: Transcript, lines: list[str], end: int, numbers: dict[int, str], brief: bool) -> None:
+    summary = [line for line in lines[end + 1 :] if line.startswith(("Total Pot", "Board", "Seat"))]
+    if brief and end == len(lines) - 1:
+        return
+    if not summary or not (pot := _POT.fullmatch(summary[0])):
+        raise room_text.cut_off(lines)
+    playing = {step[2] for step in transcript.steps}
+    last = [number for number, label in numbers.items() if label in playing][-1:]
+    listed = (found for line in reversed(summary) if (found := _RESULT.fullmatch(line)))
+    if not any([int(found[1])] == last for found in listed) and not ("[MVS]" in lines[0] and lines[-1][-1] in ")]"):
+        raise room_text.cut_off(lines)
+    transcript.total = amount(pot[1])
+    if pot[2]:
+        transcript.rake = sum(amount(fee) for fee in re.findall(r"\(([^()]+)\)", pot[2]))
+    if summary[1:] and summary[1].startswith("Board") and (board := room_text.bracketed(summary[1])):
+        transcript.steps.append((lines.index(summary[1], end), "board", "", 0, board))
+
+
+def _set_stakes(transcript: Transcript, about: str) -> None:
+    """A cash table's stakes are only in the file's name, so a blind that is missing or all in is told by the other."""
+    whole = {
+        verb: chips
+        for _, verb, label, chips, _ in transcript.steps[:12]
+        if verb.endswith("-blind") and label in transcript.players and chips != transcript.players[label].stack
+    }
+    if found := _STAKES.search(about):
+        room_text.set_stakes(transcript, amount(found[1] or found[3]), amount(found[2] or found[4]))
+        return
+    usual = room_text.usual_big_blind(whole.get("small-blind", 0))
+    transcript.big_blind = whole.get("big-blind") or max(usual, room_text.posted(transcript, "big-blind"))
+    transcript.small_blind = whole.get("small-blind") or room_text.usual_small_blind(transcript.big_blind)

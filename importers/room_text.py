@@ -1,0 +1,136 @@
+"""What the text of Ignition, Winamax, 888 and WPN has in common: where hands begin, who speaks, times and stakes."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Container, Iterable, Iterator, Sequence
+from datetime import datetime
+from functools import lru_cache
+
+from theread.importers import clock
+from theread.importers.blocks import blocks
+from theread.importers.builder import build
+from theread.importers.entries import LineError
+from theread.importers.transcript import CUT_OFF, Transcript
+from theread.poker import cards, money
+from theread.poker.games import Limit
+from theread.poker.hand import Hand
+
+LONGEST_LINE = 1000  # characters; it also bounds what any pattern or cache can cost
+
+_TIME = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)[- T]+(\d\d?):(\d\d?):(\d\d?)(?: +([A-Za-z_/]+))?")
+_DIGIT = re.compile(r"\d")
+_ODD_SMALL_BLINDS = {5 * money.CENT: 2 * money.CENT, 25 * money.CENT: 10 * money.CENT}  # by big blind
+
+
+def hands(lines: Iterable[str], header: re.Pattern[str], openings: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each hand's first line number and text. A header may stand in mid-line, where two files were joined.
+
+    A line after a blank one that has only the first letters of one of the `openings` is a hand that was cut there.
+    """
+    stubs = {opening[:end].strip() for opening in openings for end in range(1, len(opening) + 1)}
+    joins: list[int] = []  # which pieces began in mid-line
+    opens = False
+
+    def pieces() -> Iterator[str]:
+        nonlocal opens
+        previous = ""
+        for number, line in enumerate(lines, 1):
+            found = header.search(line)
+            if found and (before := line[: found.start()]).strip():
+                opens = False
+                yield before
+                joins.append(number + len(joins) + 1)
+                line = line[found.start() :]
+            opens = found is not None or (not previous and line.rstrip() in stubs)
+            previous = line
+            yield line
+
+    initials = " \t" + "".join(opening[0] for opening in openings)
+    for start, text in blocks(pieces(), lambda _: opens, initials):
+        yield start - bisect_right(joins, start), text
+
+
+def lines_of(text: str) -> list[str]:
+    lines = [line.strip() for line in text.replace("\xa0", " ").rstrip().split("\n")]
+    if len(longest := max(lines, key=len)) > LONGEST_LINE:
+        raise LineError(f"the line is longer than {LONGEST_LINE:,} characters", lines.index(longest))
+    return lines
+
+
+def find_line(lines: list[str], wanted: str) -> int:
+    """Where a line stands that every finished hand has."""
+    try:
+        return lines.index(wanted)
+    except ValueError:
+        raise cut_off(lines) from None
+
+
+def cut_off(lines: list[str]) -> LineError:
+    return LineError(CUT_OFF, len(lines) - 1)
+
+
+def speaker(line: str, names: Container[str]) -> tuple[str, str]:
+    """The longest of the names that the line begins with, or "", and what follows it."""
+    end = line.rfind(" ")
+    while end > 0:
+        if line[:end] in names:
+            return line[:end], line[end + 1 :]
+        end = line.rfind(" ", 0, end)
+    return "", line
+
+
+def require_harmless(said: str) -> None:
+    """Unknown words of a player's are passed over, unless they may be about money."""
+    if _DIGIT.search(said) and not said.startswith(("said", "says", ":")):
+        raise ValueError(f"{said!r:.80} is not understood")
+
+
+@lru_cache(maxsize=8192)
+def bracketed(text: str) -> str:
+    """The cards in all of a line's brackets: ``[Ah Kd 2c] [10s]``."""
+    return cards.normalise("".join(re.findall(r"\[([^][]*)\]", text)).replace("-", "??"))
+
+
+def played_at(text: str, assumed_zone: str) -> str:
+    if not (found := _TIME.fullmatch(text.strip())):
+        raise ValueError(f"{text!r:.60} is not a date and time")
+    if not (zone := clock.zone(found[7] or assumed_zone)):
+        raise ValueError(f"the time zone {found[7]!r:.40} is not known")
+    year, month, day, hour, minute, second = map(int, found.groups()[:6])
+    try:
+        return clock.in_utc(datetime(year, month, day, hour, minute, second, tzinfo=zone))
+    except (ValueError, OverflowError):
+        raise ValueError(f"{text!r:.60} is not a date and time") from None
+
+
+def posted(transcript: Transcript, verb: str) -> int:
+    return next((step[3] for step in transcript.steps if step[1] == verb), 0)
+
+
+def usual_small_blind(big_blind: int) -> int:
+    return _ODD_SMALL_BLINDS.get(big_blind, big_blind // 2)
+
+
+def usual_big_blind(small_blind: int) -> int:
+    return next((big for big, small in _ODD_SMALL_BLINDS.items() if small == small_blind), 2 * small_blind)
+
+
+def set_stakes(transcript: Transcript, low: int, high: int) -> None:
+    """A header's two figures are the blinds, but in fixed-limit they are mostly the small and the big bet."""
+    if transcript.limit is not Limit.FIXED or posted(transcript, "big-blind") > low:
+        transcript.small_blind, transcript.big_blind = low, high
+    else:
+        transcript.big_blind, transcript.big_bet = low, high
+        transcript.small_blind = posted(transcript, "small-blind") or usual_small_blind(low)
+
+
+def build_unstated_limit(transcript: Transcript) -> Hand:
+    """Hold'em is taken as no-limit, and Omaha as pot-limit unless a bet is too large for that."""
+    if transcript.game.startswith("omaha"):
+        transcript.limit = Limit.POT
+        try:
+            return build(transcript)
+        except LineError:
+            pass
+    transcript.limit = Limit.NO
+    return build(transcript)
