@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from theread.importers import ggpoker, ignition, ohh, phh, phh_file, pokernow, pokerstars
+from theread.importers import eight88, ggpoker, ignition, ohh, phh, phh_file, pokernow, pokerstars, winamax, wpn
 from theread.importers.entries import CancelledHandError, Entry, LineError, Refusal, Skipped
 from theread.poker.hand import Hand
 
@@ -21,6 +21,9 @@ _SITES = {
     "ggpoker": ggpoker,
     "pokerstars": pokerstars,
     "ignition": ignition,
+    "winamax": winamax,
+    "888poker": eight88,
+    "wpn": wpn,
 }
 FORMATS = {
     "phh": Format("phh", phh_file.recognise, phh_file.split, phh.translate),

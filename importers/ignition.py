@@ -22,6 +22,7 @@ _STAKES = re.compile(r"Level \d+ \(([^/]+)/([^)]+)\)|Stakes: (\$?[\d.,]+)-(\$?[\
 _LIMITS = {"No Limit": Limit.NO, "Pot Limit": Limit.POT, "Fixed Limit": Limit.FIXED}
 _POT = re.compile(r"Total Pot ?\(([^()]+)\)((?: *\| [A-Za-z ]+\([^()]+\))*)")
 _RESULT = re.compile(r"Seat[+ ](\d+): .*(?:\]|FLOP|TURN|RIVER|POCKET CARDS)")
+_NEVER_TWICE = frozenset({"fold", "call", "bet", "to"})
 _HOLDING = re.compile(r"\[((?:[2-9TJQKA][cdhs] ?)+)[] -]")
 
 
@@ -111,6 +112,8 @@ def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, h
         elif verb == "fold" and named:
             steps.append((offset, "fold", label, 0, ""))
             verb = "show"
+        elif verb in _NEVER_TWICE and steps and steps[-1][1:] == step:
+            continue  # a client that reconnects writes the last move again
         elif verb == "bet" and not dealt:
             verb = _forced_all_in(transcript, label, any("Ante chip" in line for line in lines))
         steps.append((offset, verb, label, chips, named))
@@ -143,6 +146,8 @@ def _read_summary(transcript: Transcript, lines: list[str], end: int, numbers: d
     if pot[2]:
         transcript.rake = sum(amount(fee) for fee in re.findall(r"\(([^()]+)\)", pot[2]))
     if summary[1:] and summary[1].startswith("Board") and (board := room_text.bracketed(summary[1])):
+        if all(step[1] != "board" for step in transcript.steps):  # in 2012 the streets were not marked
+            transcript.unmarked_board = board
         transcript.steps.append((lines.index(summary[1], end), "board", "", 0, board))
 
 

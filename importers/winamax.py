@@ -1,0 +1,138 @@
+"""Winamax. It never hands back an uncalled bet: that is part of what a player collects."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from theread.importers import room_text
+from theread.importers.amounts import amount, currency
+from theread.importers.builder import build
+from theread.importers.entries import CancelledHandError, LineError
+from theread.importers.transcript import Player, Transcript
+from theread.poker.games import Limit
+from theread.poker.hand import Hand
+
+_OPENING = re.compile(r"Winamax\sPoker\s-\s")
+_HEADER = re.compile(r"Winamax Poker - (.+) - HandId: #([\d-]+) - (.+) (no|pot|fixed) limit \(([^()]+)\) - (.+)")
+_TABLE = re.compile(r"Table:? '(.*)' (\d\d?)-max(?: \((real|play) money\))?(?: Seat #?(\d{1,9}) is the button)?")
+_TOURNAMENT = re.compile(r"\((\d+)\)#(\d+)$")
+_SEAT = re.compile(r"Seat (\d\d?): (.+) \(([^()]+?)(?:, [^()]+)?\)")  # a bounty may follow the stack
+_GAMES = {
+    "Holdem": "holdem", "Omaha": "omaha", "Omaha8": "omaha-hilo", "Omaha Hi/Lo": "omaha-hilo", "Omaha5": "omaha5",
+    "5 Card Omaha": "omaha5", "5 Card Omaha Hi/Lo": "omaha5",  # so Winamax has mislabelled its five-card high game
+}  # fmt: skip
+_STUD_OR_DRAW = re.compile(r"stud|razz|draw|lowball|badugi", re.IGNORECASE)
+_LIMITS = {"no": Limit.NO, "pot": Limit.POT, "fixed": Limit.FIXED}
+_VERBS = {
+    "posts ante": "ante", "posts small blind": "small-blind", "posts big blind": "big-blind", "calls": "call",
+    "posts straddle": "straddle", "straddles": "straddle", "bets": "bet", "raises": "to", "collected": "win",
+}  # fmt: skip
+_AMOUNT = r"[$€£]?\d[\d,. ]*[$€£]?"
+_CHIPS = re.compile(
+    rf"({'|'.join(_VERBS)}) (?:{_AMOUNT} to )?({_AMOUNT})(?: and is all-in)?( out of position)?(?: and is all-in| from .+)?"
+)
+_HOUSE_MONEY = re.compile(r"[\w -]+ to Pot: total (.+)")
+_POT = re.compile(r"Total pot (.+) \| (?:No rake|Rake (.+))")
+_RESULT = re.compile(r"Seat (\d\d?): .* (?:won (\S+)|with .+|lost|mucked.*|folded(?: on the (?:\S*flop|turn|river))?)")
+
+
+def recognise(head: str) -> bool:
+    return _OPENING.search(head) is not None
+
+
+def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    return room_text.hands(lines, _OPENING, ("Winamax Poker - ",))
+
+
+def translate(text: str) -> Hand:
+    lines = room_text.lines_of(text)
+    if lines[0].startswith("Winamax Poker - Tournament summary"):
+        raise LineError("this is a Winamax tournament summary, which holds no hands")
+    end = room_text.find_line(lines, "*** SUMMARY ***")
+    if not (header := _HEADER.fullmatch(lines[0])):
+        raise LineError("the hand's first line is not understood")
+    kind, number, game, limit, stakes, time = header.groups()
+    if game not in _GAMES:
+        reason = "stud and draw games are not read from Winamax's files" if _STUD_OR_DRAW.search(game) else ""
+        raise LineError(reason or f"the game {game!r:.60} is not known")
+    transcript = Transcript(_GAMES[game], _LIMITS[limit], site="Winamax", number=number, key=number)
+    if game == "5 Card Omaha Hi/Lo" and (" HI : " in text or "(HI)" in text):
+        transcript.game = "omaha5-hilo"
+    transcript.played_at, transcript.uncalled_in_wins = room_text.played_at(time, "UTC"), True
+    *_, low, high = map(amount, ["0", *stakes.split("/")])  # an ante may come first
+    start = next(offset for offset in range(1, end + 1) if lines[offset])
+    _read_table(transcript, lines[start], start, kind, stakes)
+    _read_play(transcript, lines, start + 1, end, high)
+    _read_summary(transcript, lines, end)
+    room_text.set_stakes(transcript, low, high)
+    return build(transcript)
+
+
+def _read_table(transcript: Transcript, line: str, offset: int, kind: str, stakes: str) -> None:
+    if not (found := _TABLE.fullmatch(line)):
+        raise LineError("the line that names the table is not understood", offset)
+    transcript.table, transcript.table_size = found[1], int(found[2])
+    transcript.button = int(found[4]) if found[4] else None
+    if not kind.startswith("Tournament"):
+        transcript.currency = "play" if found[3] == "play" else currency(stakes) or "EUR"
+    elif numbers := _TOURNAMENT.search(found[1]):
+        transcript.tournament, transcript.table = numbers.groups()
+    else:
+        transcript.tournament = found[1] or kind
+
+
+def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, big_blind: int) -> None:
+    players, steps = transcript.players, transcript.steps
+    offset, dealt = start, False
+    try:
+        for offset in range(start, end):
+            line = lines[offset]
+            if line.startswith("*** "):
+                dealt = dealt or "PRE-FLOP" in line or "[" in line
+                if "[" in line:
+                    steps.append((offset, "board", "", int("SECOND" in line), room_text.bracketed(line)))
+            elif not steps and (seat := _SEAT.fullmatch(line)):
+                masked = seat[2].startswith("Incognito ")
+                transcript.seat(offset, seat[2], Player(seat[2], amount(seat[3]), int(seat[1]), masked))
+            elif line.startswith("Dealt to ") and line.endswith("]"):
+                name, _, held = line[9:].rpartition(" [")
+                steps.append((offset, "dealt", name, 0, room_text.bracketed("[" + held)))
+            elif (spoken := room_text.speaker(line, players))[0]:
+                if step := _read_words(spoken[1], big_blind):
+                    steps.append((offset, step[0], spoken[0], step[1], step[2]))
+            elif not steps and (gift := _HOUSE_MONEY.fullmatch(line)):
+                transcript.added += amount(gift[1])
+    except ValueError as error:
+        raise LineError(str(error), offset) from None
+    if not dealt and not any(step[1] == "big-blind" for step in steps):
+        raise CancelledHandError("the hand ended before any cards were dealt")
+
+
+@lru_cache(maxsize=2**14)
+def _read_words(said: str, big_blind: int) -> tuple[str, int, str] | None:
+    if said in ("folds", "checks"):
+        return said[:-1], 0, ""
+    if found := _CHIPS.fullmatch(said):
+        verb, chips = _VERBS[found[1]], amount(found[2])
+        if found[3]:  # a late arrival, whose "small blind" may be both blinds in one sum
+            verb = "post" if verb == "big-blind" else "blinds" if chips > big_blind else "dead-blind"
+        return verb, chips, ""
+    if said.startswith(("shows [", "mucks [")):
+        return said[:4], 0, room_text.bracketed(said)
+    room_text.require_harmless(said)
+    return None
+
+
+def _read_summary(transcript: Transcript, lines: list[str], end: int) -> None:
+    """It has a line for each player who won or showed, and until 2013 for all the others."""
+    summary = [line for line in lines[end + 1 :] if line.startswith(("Total pot", "Seat "))]
+    pot = _POT.fullmatch(summary[0]) if summary else None
+    last = _RESULT.fullmatch(summary[-1]) if summary else None
+    wins = [(transcript.players[step[2]].number, step[3]) for step in transcript.steps if step[1] == "win"]
+    listed = [transcript.players[step[2]].number for step in transcript.steps if step[1] in ("win", "show")]
+    if not pot or not last or int(last[1]) < min(listed, default=0) or int(last[1]) < max(wins, default=(0,))[0]:
+        raise room_text.cut_off(lines)
+    own = [chips for chair, chips in wins if chair == int(last[1])]
+    if last[2] and own and (not last[2][-1:].strip(".,") or amount(last[2]) not in (*own, sum(own))):
+        raise LineError("the summary is cut off, or differs from what the player collected", len(lines) - 1)
+    transcript.rake = amount(pot[2]) if pot[2] else 0

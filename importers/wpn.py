@@ -1,0 +1,145 @@
+"""The Winning Poker Network (Americas Cardroom and others), in the layout that it has used since 2019."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from theread.importers import room_text, wpn_old
+from theread.importers.amounts import amount, currency
+from theread.importers.builder import build
+from theread.importers.entries import CancelledHandError, LineError
+from theread.importers.transcript import Player, Transcript
+from theread.poker.games import Limit
+from theread.poker.hand import Hand
+
+# Other sites' headers also hold "Hand #", so in mid-line it must not follow a word.
+_OPENING = re.compile(r"Game\sstarted\sat:|Game\sHand\s#\d+\s-\s|Hand(?<![A-Za-z]\sHand)\s#\d+\s-\s")
+_FIRST = re.compile(r"^\s?(?:Game\sID:\s\d+\s|(?:Game\s)?Hand\s#\d+\s-\s.{0,200}Limit\))", re.MULTILINE)
+_HEADER = re.compile(
+    r"(?:Game )?Hand #(\d+) - (?:.*Tournament #(\d+) - )?([^()]+)\(([^()]+) Limit\) - "
+    r"(?:Level \w+ )?\(?([^/()]+)/([^/() ]+)(?: .*?)??\)? ?- (\d{4}.+)"
+)
+_TABLE = re.compile(r"(.*?) ?(\d\d?)-max( \(Play Money\))?(?: Seat #(\d\d?) is the button)?")
+_SEAT = re.compile(r"Seat (\d\d?): (.+) \(([^()]+)\)(?: is sitting out)?")
+_GAMES = {
+    "Holdem": "holdem", "Omaha": "omaha", "Omaha H/L": "omaha-hilo", "5Card Omaha": "omaha5",
+    "5Card Omaha H/L": "omaha5-hilo", "6Card Omaha": "omaha6", "6Card Omaha H/L": "omaha6-hilo",
+    "Six Plus Holdem": "short-deck-trips",
+}  # fmt: skip
+_LIMITS = {"No": Limit.NO, "All-in or Fold": Limit.NO, "Pot": Limit.POT, "Fixed": Limit.FIXED}
+_VERBS = {
+    "posts ante": "ante", "posts the ante": "ante", "posts the small blind": "small-blind", "posts dead": "dead",
+    "posts the big blind": "big-blind", "posts straddle": "straddle", "straddles": "straddle", "straddle": "straddle",
+    "posts": "blinds", "calls": "call", "bets": "bet", "raises": "bet", "caps": "cap", "cap": "cap", "collected": "win",
+}  # fmt: skip
+_AMOUNT = r"[$€£]?\d[\d,.]*"
+_CHIPS = re.compile(rf"({'|'.join(_VERBS)}) ({_AMOUNT})(?: to {_AMOUNT})?(?: and is all-in| from .+)?")
+_STREET = re.compile(r"\*\*\* (?:FLOP|TURN|RIVER)(?: ([1-9]))? \*\*\*")
+_POT = re.compile(rf"Total pot ({_AMOUNT})((?: \| [A-Za-z ]+ {_AMOUNT})*)")
+_RESULT = re.compile(r"Seat (\d\d?): (.+)")
+_ENDING = re.compile(r"(?:[])]|Flop|Turn|River|did not bet|\d[.,]\d\d|did not show|lost|mucked|out|blind|button)$")
+_WON = re.compile(rf"\b(?:won|collected) ({_AMOUNT})")
+
+
+def recognise(head: str) -> bool:
+    return _FIRST.search(head) is not None
+
+
+def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    return room_text.hands(lines, _OPENING, ("Game started at:", "Game Hand #", "Hand #"))
+
+
+def translate(text: str) -> Hand:
+    lines = room_text.lines_of(text)
+    if lines[0].startswith("Game started"):
+        return wpn_old.translate(lines)
+    end = next((offset for offset, line in enumerate(lines) if line.startswith("Total pot ")), 0)
+    if not end:
+        raise room_text.cut_off(lines)
+    if not (header := _HEADER.fullmatch(lines[0])) or header[4] not in _LIMITS:
+        raise LineError("the hand's first line is not understood")
+    number, tournament, game, limit, low, high, time = header.groups("")
+    game = game.replace("Reshuffle", "").replace("'", "").strip()
+    if game not in _GAMES:
+        raise LineError(
+            "stud is not read from WPN's files" if "Stud" in game else f"the game {game!r:.60} is not known"
+        )
+    start = next(offset for offset in range(1, end + 1) if lines[offset])
+    if not (table := _TABLE.fullmatch(lines[start])):
+        raise LineError("the line that names the table is not understood", start)
+    transcript = Transcript(_GAMES[game], _LIMITS[limit], site="WPN", number=number, key=number, tournament=tournament)
+    transcript.played_at = room_text.played_at(time, "UTC")
+    transcript.table = table[1].removeprefix("Table '").removesuffix("'") if table[1].endswith("'") else table[1]
+    transcript.table_size, transcript.button = int(table[2]), int(table[4]) if table[4] else None
+    transcript.currency = "" if tournament else "play" if table[3] else currency(low) or "play"
+    _read_play(transcript, lines, start + 1, end, amount(low if transcript.limit is Limit.FIXED else high))
+    if "*** HOLE CARDS ***" not in lines and all(step[1] == "small-blind" for step in transcript.steps):
+        raise CancelledHandError("the hand ended before any cards were dealt")
+    _read_summary(transcript, lines, end)
+    room_text.set_stakes(transcript, amount(low), amount(high))
+    wpn_old.apply_cap(transcript)
+    return build(transcript)
+
+
+def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, big_blind: int) -> None:
+    players, steps = transcript.players, transcript.steps
+    offset = start
+    try:
+        for offset in range(start, end):
+            line = lines[offset]
+            if line.startswith(("*** ", "Main pot ", "Side pot")):
+                if street := _STREET.match(line):
+                    steps.append((offset, "board", "", int(street[1] or 1) - 1, room_text.bracketed(line)))
+            elif not steps and (seat := _SEAT.fullmatch(line)):
+                transcript.seat(offset, seat[2], Player(seat[2], amount(seat[3]), int(seat[1])))
+            elif line.startswith("Dealt to ") and line.endswith("]"):
+                name, _, held = line[9:].rpartition(" [")
+                if " " in held:  # single cards are the draw for the button
+                    steps.append((offset, "dealt", name, 0, room_text.bracketed("[" + held)))
+            elif returned := wpn_old.RETURNED.fullmatch(line):
+                steps.append((offset, "return", returned[2], amount(returned[1]), ""))
+            elif (spoken := room_text.speaker(line, players))[0] and (step := _read_words(spoken[1], big_blind)):
+                steps.append((offset, step[0], spoken[0], step[1], step[2]))
+    except ValueError as error:
+        raise LineError(str(error), offset) from None
+
+
+@lru_cache(maxsize=2**14)
+def _read_words(said: str, big_blind: int) -> tuple[str, int, str] | None:
+    if said in ("folds", "checks"):
+        return said[:-1], 0, ""
+    if found := _CHIPS.fullmatch(said):
+        verb, chips = _VERBS[found[1]], amount(found[2])
+        return ("blinds" if chips > big_blind else "dead-blind") if verb == "dead" else verb, chips, ""
+    if said.startswith(("shows [", "mucks")):
+        return said[:4], 0, room_text.bracketed(said[: said.find("]") + 1])
+    room_text.require_harmless(said)
+    return None
+
+
+def _read_summary(transcript: Transcript, lines: list[str], end: int) -> None:
+    """Only it tells who won an uncontested pot, but its figures are wrong for a hand that was run twice."""
+    steps, players = transcript.steps, transcript.players
+    names = {player.number: name for name, player in players.items()}
+    results = [(at, found) for at in range(end, len(lines)) if (found := _RESULT.fullmatch(lines[at]))]
+    last = max((players[step[2]].number for step in steps if step[2] in players), default=0)
+    boards = sum(line.startswith("Board ") for line in lines[end:])
+    pot = _POT.fullmatch(lines[end])
+    if not pot or not results or int(results[-1][1][1]) < last or not _ENDING.search(results[-1][1][2]):
+        raise room_text.cut_off(lines)
+    if boards == 1 and lines[end + 1].startswith("Board 1 "):
+        raise room_text.cut_off(lines)
+    transcript.rake = sum(amount(fee.rpartition(" ")[2]) for fee in pot[2].split(" | ")[1:])
+    wins = []
+    for offset, found in results:
+        name = names.get(int(found[1]), "")
+        if not name or not found[2].startswith(name + " "):
+            continue
+        said = found[2][len(name) :]
+        if won := _WON.search(said):
+            wins.append((offset, "win", name, amount(won[1]), ""))
+        if "mucked [" in said or "showed [" in said:
+            verb = "muck" if "mucked [" in said else "show"
+            steps.append((offset, verb, name, 0, room_text.bracketed(said[: said.find("]") + 1])))
+    if sum(step[3] for step in steps if step[1] == "win") != amount(pot[1]):
+        steps[:] = [step for step in steps if step[1] != "win"] + wins
