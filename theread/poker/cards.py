@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -50,6 +51,12 @@ def parse(text: str) -> tuple[int, ...]:
 
 def spell(cards: Iterable[int]) -> str:
     return "".join(NAMES[card] for card in cards)
+
+
+@lru_cache(maxsize=1 << 12)
+def highest_first(cards: str) -> str:
+    """One spelling for a holding, whatever the order in which a file lists it. Unknown cards come last."""
+    return "".join(sorted(split(cards), key=lambda card: (NUMBERS.get(card, -1), card), reverse=True))
 
 
 def combine(first: str, second: str) -> str:

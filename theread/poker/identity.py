@@ -8,7 +8,7 @@ from hashlib import blake2b
 from theread.poker import cards, money
 from theread.poker.deck import require_one_deck
 from theread.poker.games import GAMES, HOLDEM, Limit, game_name
-from theread.poker.hand import DECISIONS, Hand, IllegalHandError, Seat
+from theread.poker.hand import DECISIONS, Action, Hand, IllegalHandError, Seat
 
 
 class ConflictError(IllegalHandError):
@@ -24,8 +24,8 @@ def hand_id(hand: Hand) -> str:
         # The numbers may start again each night, but who sat with what tells such hands apart, and two players'
         # copies agree on it.
         return f"{hand.site}:{hand.number}:{digest(seating)}"
-    holdings = ["".join(sorted(cards.split(seat.cards))) for seat in hand.seats]
-    play = [action[:] for action in hand.actions if action.kind != "show" and action.kind != "muck"]
+    holdings = " ".join([cards.highest_first(seat.cards) for seat in hand.seats])
+    play = "".join(map(_spell_action, hand.actions))
     return f"{hand.site or 'hand'}:{digest(f'{seating}|{holdings}|{play}')}"
 
 
@@ -65,6 +65,11 @@ def merge(copies: Sequence[Hand]) -> Hand:
         except IllegalHandError as error:
             raise ConflictError(f"with both copies' cards, {error}") from None
     return merged
+
+
+@lru_cache(maxsize=1 << 12)
+def _spell_action(action: Action) -> str:
+    return "" if action.kind == "show" or action.kind == "muck" else "{} {} {} {};".format(*action)
 
 
 @lru_cache(maxsize=1024)

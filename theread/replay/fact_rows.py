@@ -48,7 +48,7 @@ def facts_of(hand: Hand, hand_id: str) -> Facts:
         net = None if won is None else won + side_payment - paid
         luck = (net or 0) - expected[index] if index in expected else 0
         seats.append((
-            index, player[0], name, names[index], _highest_first(held) if community else held, hero,
+            index, player[0], name, names[index], cards.highest_first(held) if community else held, hero,
             index not in folded, None if stack is None else stack / big_blind,
             net, None if net is None else net / big_blind, luck, luck / big_blind,
             chances[index], taken[index], aggressive[index], calls[index],
@@ -64,8 +64,3 @@ def facts_of(hand: Hand, hand_id: str) -> Facts:
 @lru_cache(maxsize=1 << 16)
 def _player(site: str, name: str, account: str, named_at: str, pool: bool, simulated: bool) -> Row:
     return player_id(site, account or name, pool, simulated), site, name, named_at, pool, simulated
-
-
-@lru_cache(maxsize=1 << 12)
-def _highest_first(holding: str) -> str:
-    return "".join(sorted(cards.split(holding), key=lambda card: -cards.NUMBERS.get(card, -1)))

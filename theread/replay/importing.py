@@ -1,19 +1,20 @@
 """An import: files in, events and facts out, one durable batch at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, func, select
 
 from theread.importers import sources
-from theread.importers.entries import Refusal, Skipped
+from theread.importers.entries import Entry, Refusal, Skipped
 from theread.poker.identity import ConflictError
 from theread.replay import facts
 from theread.replay.copies import Copy, prepare
 from theread.replay.fact_rows import Facts
 from theread.replay.progress import Progress, silent
-from theread.replay.workers import in_order
+from theread.replay.workers import few_collections, in_order
 from theread.store import events, log
 from theread.store.errors import StoreError
 from theread.store.events import Event, import_subject
@@ -40,8 +41,25 @@ class ImportResult:
 def import_files(
     db: Engine, paths: Sequence[Path], label: str = "", workers: int = 1, progress: Progress = silent
 ) -> ImportResult:
-    found = sources.entries(paths, lambda done, total: progress("Importing", done, total))
-    return import_copies(db, in_order(prepare, batched(found, BATCH), workers), label or ", ".join(map(str, paths)))
+    read = [0, 1]  # bytes done, and in all
+    reached: deque[list[int]] = deque()  # the same at the end of each batch in flight, since reading runs ahead
+
+    def note(done: int, total: int) -> None:
+        read[:] = done, total
+
+    def found() -> Iterator[list[Entry | Refusal]]:
+        for batch in batched(sources.entries(paths, note), BATCH):
+            reached.append(read.copy())
+            yield batch
+
+    def prepared() -> Iterator[list[Copy | Refusal | Skipped]]:
+        progress("Importing", 0, 1)
+        for batch in in_order(prepare, found(), workers):
+            yield batch
+            progress("Importing", *reached.popleft())
+
+    with few_collections():
+        return import_copies(db, prepared(), label or ", ".join(map(str, paths)))
 
 
 def import_copies(db: Engine, batches: Iterable[Sequence[Copy | Refusal | Skipped]], label: str) -> ImportResult:

@@ -1,5 +1,6 @@
 """Computing batches in other processes. Workers never touch the database; the caller alone writes."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -14,11 +16,23 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 WORTH_SPAWNING = 8  # batches; starting a process takes about as long as this many take
+RARE_COLLECTION = 500_000  # new objects between garbage collections
 _task: Callable[[Any], Any]
 
 
 def default_workers() -> int:
     return min(os.cpu_count() or 1, 8)
+
+
+@contextmanager
+def few_collections() -> Iterator[None]:
+    """A batch is a great many small tuples with no cycles; looking for cycles as often as usual costs an eighth."""
+    usual = gc.get_threshold()
+    gc.set_threshold(RARE_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def in_order(task: Callable[[Batch], Result], batches: Iterable[Batch], workers: int) -> Iterator[Result]:
@@ -56,4 +70,5 @@ def _end_with_parent() -> None:
 
 
 def _run(batch: Any) -> Any:
-    return _task(batch)
+    with few_collections():
+        return _task(batch)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import MISSING, fields
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -36,8 +37,10 @@ VERSIONS = {
 }
 
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-_NAMES = [field.name for field in fields(Hand)]
-_DEFAULTS = [field.default if field.default_factory is MISSING else field.default_factory() for field in fields(Hand)]
+_encode_action = lru_cache(maxsize=1 << 12)(to_json)  # most actions are the same few
+_FIELDS = [field for field in fields(Hand) if field.name != "actions"]
+_NAMES = [field.name for field in _FIELDS]
+_DEFAULTS = [field.default if field.default_factory is MISSING else field.default_factory() for field in _FIELDS]
 _values = attrgetter(*_NAMES)
 
 
@@ -60,7 +63,8 @@ def import_subject(import_id: int) -> str:
 def encode_hand(hand: Hand) -> str:
     """The fields that are not at their default; a seat or an action is the list of its own fields."""
     given = zip(_NAMES, _values(hand), _DEFAULTS, strict=True)
-    return to_json({name: value for name, value, default in given if value != default})
+    rest = to_json({name: value for name, value, default in given if value != default})
+    return f'{rest[:-1]},"actions":[{",".join(map(_encode_action, hand.actions))}]}}'
 
 
 def decode_hand(payload: str) -> Hand:
