@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from theread.dashboard.playing_cards import cards_html
-from theread.reports.replayer import Line
+from theread.reports.hand_words import Line
 
 
 def actions_html(

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from theread.dashboard.theme import AMBER, GREEN
-from theread.reports.replayer import Price
+from theread.reports.prices import Price
 
 
 def show_chart(chart: Any, height: int = 240) -> None:

@@ -17,7 +17,8 @@ from theread.dashboard.range_panel import range_panel
 from theread.poker.games import GAMES
 from theread.poker.hand import Hand
 from theread.poker.positions import positions
-from theread.reports import replayer
+from theread.reports import hand_words, replayer
+from theread.reports.prices import price
 from theread.reports.replayer import Frame
 
 
@@ -78,10 +79,10 @@ def _step_buttons(last: int) -> None:
 def _gauge(played: Sequence[Frame], face_up: Sequence[int]) -> None:
     """The decision at hand or else the latest, of those whose cards are on view: equity would give the others away."""
     for frame in reversed(played):
-        if frame.read and frame.read.decision.spot.seat in face_up and (price := replayer.price(frame.read)):
+        if frame.read and frame.read.decision.spot.seat in face_up and (priced := price(frame.read)):
             name, past = frame.table.seats[frame.read.decision.spot.seat].name, frame is not played[-1]
             title = f"{name}'s last decision ({frame.street})" if past else f"{name} to act"
-            st.html(gauge_html(price, title, stale=not any(frame is recent for recent in played[-2:])))
+            st.html(gauge_html(priced, title, stale=not any(frame is recent for recent in played[-2:])))
             return
     seat = played[0].table.seats[st.session_state.viewer]
     if "?" in seat.cards:
@@ -93,7 +94,7 @@ def _gauge(played: Sequence[Frame], face_up: Sequence[int]) -> None:
 
 def _history(played: Sequence[Frame], viewer: int) -> None:
     reads = [(frame.street, frame.read) for frame in played if frame.read and frame.read.decision.spot.seat == viewer]
-    prices = [(street, price) for street, read in reads if (price := replayer.price(read))]
+    prices = [(street, priced) for street, read in reads if (priced := price(read))]
     if len(prices) > 1:
         against = "random holdings" if prices[-1][1].random is None else "the opponents' ranges"
         section("Equity at each decision so far", f"{played[0].table.seats[viewer].name}, against {against}")
@@ -104,14 +105,14 @@ def _history(played: Sequence[Frame], viewer: int) -> None:
 def _without_table(hand: Hand) -> None:
     in_blinds = st.session_state.get("in_blinds", False)
     left, right = st.columns(2, gap="medium")
-    left.html(actions_html(replayer.lines(hand, in_blinds), [("", seat.name) for seat in hand.seats]))
+    left.html(actions_html(hand_words.lines(hand, in_blinds), [("", seat.name) for seat in hand.seats]))
     rows = [
         (
             "",
             [
                 f"<bdi>{escape(seat.name)}</bdi>",
                 cards_html(seat.cards, small=True),
-                "unknown" if seat.net is None else replayer.spell_amount(hand, seat.net, in_blinds, signed=True),
+                "unknown" if seat.net is None else hand_words.spell_amount(hand, seat.net, in_blinds, signed=True),
             ],
         )
         for seat in hand.seats

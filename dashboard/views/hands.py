@@ -8,8 +8,9 @@ from theread.dashboard.filter_bar import current_filters, filter_bar
 from theread.dashboard.hand_list import hands_html
 from theread.dashboard.links import go, page_url
 from theread.dashboard.replayer import replay, view_options
+from theread.reports.hand_words import describe
 from theread.reports.hands import ORDERS, count_hands, hand_page, load_hand
-from theread.reports.replayer import describe, seat_of
+from theread.reports.replayer import seat_of
 
 PAGE_SIZE = 25
 state = st.session_state

@@ -11,9 +11,10 @@ from theread.poker.games import GAMES
 from theread.poker.money import UNIT
 from theread.ranges.classic import ClassicModel
 from theread.ranges.reading import final_posterior
+from theread.reports.hand_words import spell_amount
 from theread.reports.hands import load_hand
 from theread.reports.ranges import grid, likeliest_combos, line_ranges
-from theread.reports.replayer import frames, range_change, spell_amount
+from theread.reports.replayer import frames, range_change
 from theread.simulator.dealer import CALL, FOLD, Move, Stakes, play, sit
 
 MODEL = ClassicModel()

@@ -1,66 +1,18 @@
-"""One hand as the replayer shows it: a frame for each action, with the table, the ranges and the price."""
+"""One hand as the replayer shows it: a frame for each action, and whose cards and range are in view."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from theread.equity.combos import Weights, unblocked
-from theread.poker import cards, money
-from theread.poker.games import GAMES, HOLDEM
-from theread.poker.hand import DECISIONS, STREETS, Action, Hand
-from theread.poker.identity import player_id, stake_name
-from theread.poker.positions import positions
-from theread.poker.table import Table
-from theread.ranges.chances import TRIALS
+from theread.poker import cards
+from theread.poker.games import HOLDEM
+from theread.poker.hand import DECISIONS, STREETS, Hand
+from theread.poker.identity import player_id
 from theread.ranges.model import RangeModel, players_of
 from theread.ranges.reading import Ranges, Read, read_hand
-
-_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
-_DEAD = ("ante", "table-ante", "dead-blind")  # in the pot, but no part of a bet
-_VERBS = {
-    "ante": "antes", "table-ante": "antes", "dead-blind": "posts dead", "small-blind": "posts", "big-blind": "posts",
-    "straddle": "straddles", "post": "posts", "fold": "folds", "check": "checks", "call": "calls", "bet": "bets",
-    "raise": "raises to", "show": "shows", "muck": "mucks", "bring-in": "brings in", "deal": "is dealt",
-    "discard": "discards", "board": "",
-}  # fmt: skip
-
-
-class SeatView(NamedTuple):
-    name: str
-    position: str
-    stack: str  # spelled, like every amount here; empty if unknown
-    cards: str  # "?" for what is face down
-    bet: str = ""
-    says: str = ""  # the latest action on this street or, at the end, the result
-    tone: str = ""  # an action's kind, "won" or "lost"
-    folded: bool = False
-
-
-class TableView(NamedTuple):
-    seats: tuple[SeatView, ...]  # clockwise from the button's left
-    boards: tuple[str, ...]
-    pot: str
-    actor: int | None = None
-
-
-class Line(NamedTuple):
-    """One entry in the list of actions."""
-
-    seat: int | None  # None for the board
-    kind: str
-    text: str
-    cards: str = ""
-
-
-class Price(NamedTuple):
-    """A decision's equity beside what the call requires."""
-
-    equity: float
-    margin: float  # half of the 95% interval; 0 where exact
-    required: float  # 0 with nothing to call
-    against: str
-    random: float | None = None  # against random hands, where `equity` is against ranges
+from theread.reports.hand_words import Line, lines, spell_amount
+from theread.reports.table_views import TableView, final_view, table_views
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,39 +24,6 @@ class Frame:
     table: TableView
     ranges: Ranges | None
     read: Read | None
-
-
-def spell_amount(hand: Hand, amount: int, in_blinds: bool = False, signed: bool = False) -> str:
-    sign = "−" if amount < 0 else "+" if signed and amount else ""
-    if in_blinds:
-        return f"{sign}{f'{abs(amount) / hand.big_blind:,.2f}'.rstrip('0').rstrip('.')} bb"
-    figure = f"{money.to_decimal(abs(amount), cents=hand.big_blind % money.UNIT != 0):,}"
-    return f"{sign}{_SIGNS.get(hand.currency, '')}{figure}"
-
-
-def lines(hand: Hand, in_blinds: bool = False) -> list[Line]:
-    """Every action in words, in any game."""
-    bets = [0] * len(hand.seats)
-    found: list[Line] = []
-    for kind, seat, amount, dealt in hand.actions:
-        if kind in ("board", "deal", "discard") and any(line.kind in DECISIONS for line in found):
-            bets = [0] * len(bets)
-        if kind == "board":
-            street = STREETS[len(dealt) // 2 - 2].title()
-            found.append(Line(None, kind, f"{street}, board {seat + 1}" if seat else street, dealt))
-            continue
-        bets[seat] += 0 if kind in _DEAD else amount
-        figure = spell_amount(hand, bets[seat] if kind == "raise" else amount, in_blinds) if amount else ""
-        verb = "stands pat" if kind == "discard" and not dealt else _VERBS[kind]
-        found.append(Line(seat, kind, f"{verb} {figure}".rstrip(), dealt))
-    return found
-
-
-def describe(hand: Hand) -> tuple[str, str]:
-    """A title, and the source and time."""
-    when = hand.played_at and f"{hand.played_at[:16].replace('T', ' ')} UTC"
-    source = f"{'' if hand.simulated else hand.site} {hand.number and '#' + hand.number}".strip()
-    return stake_name(hand), " · ".join(filter(None, (source, when)))
 
 
 def seat_of(hand: Hand, player: int | None) -> int | None:
@@ -127,7 +46,7 @@ def frames(hand: Hand, model: RangeModel, face_up: Collection[int], in_blinds: b
     said = lines(hand, in_blinds)
     ranges = tuple(map(model.prior, players_of(hand))) if hand.game == HOLDEM.key else None
     found: list[Frame] = []
-    for step, street, table in _tables(hand, said, face_up, in_blinds):
+    for step, street, table in table_views(hand, said, face_up, in_blinds):
         line = said[step] if found else Line(None, "start", "Preflop")
         if ranges and line.kind == "board":
             live = unblocked(cards.known(line.cards))
@@ -135,7 +54,7 @@ def frames(hand: Hand, model: RangeModel, face_up: Collection[int], in_blinds: b
         elif ranges and step in reads and (after := reads[step].after) is not None:
             ranges = tuple(after if seat == line.seat else weights for seat, weights in enumerate(ranges))
         found.append(Frame(line, STREETS[street], table, ranges, reads.get(step + 1)))
-    ending = _ending(hand, found[-1].table, in_blinds)
+    ending = final_view(hand, found[-1].table, in_blinds)
     rake = f", rake {spell_amount(hand, hand.rake, in_blinds)}" if hand.rake else ""
     return [*found, replace(found[-1], line=Line(None, "end", f"Result{rake}"), table=ending)]
 
@@ -157,79 +76,3 @@ def opponent_in_focus(played: Sequence[Frame], viewer: int) -> int:
     acted = [frame.line.seat for frame in reversed(played) if frame.line.kind in DECISIONS]
     others = [seat for seat in (*acted, played[-1].table.actor, *range(len(seats))) if seat is not None]
     return min((seat for seat in others if seat != viewer), key=lambda seat: seats[seat].folded)
-
-
-def price(read: Read) -> Price | None:
-    """None where the actor's cards are unknown."""
-    spot = read.decision.spot
-    count = len(spot.opponents)
-    if read.equity is not None:
-        against = "the opponent's range" if count == 1 else f"{count} opponents' ranges"
-        return Price(read.equity, 1.96 * (read.equity_stderr or 0), spot.required_equity, against, read.equity_random)
-    if read.equity_random is None:
-        return None
-    # A share of the pot lies between 0 and 1, so the binomial variance is the most that it can have.
-    margin = 1.96 * (read.equity_random * (1 - read.equity_random) / TRIALS) ** 0.5
-    against = "a random holding" if count == 1 else f"{count} random holdings"
-    return Price(read.equity_random, margin, spot.required_equity, against)
-
-
-def _tables(
-    hand: Hand, said: list[Line], face_up: Collection[int], in_blinds: bool
-) -> Iterator[tuple[int, int, TableView]]:
-    """The index of the last action taken, the street and the table."""
-    table, names = Table.before(hand), positions(hand)
-    bets = [0] * len(hand.seats)  # the engine sweeps its own in as the round closes, before they have been seen
-    seats = [
-        SeatView(seat.name, names[i], "", seat.cards if i in face_up else "??" * GAMES[hand.game].hole_cards)
-        for i, seat in enumerate(hand.seats)
-    ]
-    for (kind, poster, amount, _), line in zip(table.actions, said, strict=False):
-        bets[poster] += 0 if kind in _DEAD else amount
-        if kind in ("straddle", "post", "dead-blind"):
-            seats[poster] = seats[poster]._replace(says=line.text)
-    for step in range(len(table.actions) - 1, len(hand.actions)):
-        if step >= len(table.actions):
-            action = hand.actions[step]
-            refunds = table.refunds[:]
-            table.apply(action)
-            bets = [bet - now + before for bet, now, before in zip(bets, table.refunds, refunds, strict=True)]
-            if action.kind == "board":
-                bets = [0] * len(bets)
-                seats = [seat._replace(says="", tone="") for seat in seats]
-            else:
-                bets[action.seat] += action.amount
-                seats[action.seat] = _after(seats[action.seat], action, said[step], table, hand)
-        shown = tuple(
-            seat._replace(
-                stack="" if hand.seats[i].stack is None else spell_amount(hand, table.stacks[i], in_blinds),
-                bet=spell_amount(hand, bets[i], in_blinds) if bets[i] else "",
-            )
-            for i, seat in enumerate(seats)
-        )
-        pot = spell_amount(hand, table.pot, in_blinds)
-        yield step, table.street, TableView(shown, tuple(table.boards), pot, table.actor)
-
-
-def _after(seat: SeatView, action: Action, line: Line, table: Table, hand: Hand) -> SeatView:
-    if action.kind == "show":
-        shown = action.cards or hand.seats[action.seat].cards
-        seat = seat._replace(cards=shown.ljust(len(seat.cards), "?") if "?" in seat.cards else seat.cards)
-    says = "all in" if action.amount and not table.stacks[action.seat] else line.text
-    return seat._replace(says=says, tone=action.kind, folded=table.folded[action.seat])
-
-
-def _ending(hand: Hand, table: TableView, in_blinds: bool) -> TableView:
-    seats = []
-    for view, seat in zip(table.seats, hand.seats, strict=True):
-        net = seat.net
-        seats.append(
-            view._replace(
-                stack="" if seat.stack is None or net is None else spell_amount(hand, seat.stack + net, in_blinds),
-                cards=seat.cards if hand.showdown and not view.folded else view.cards,
-                bet="",
-                says="unknown" if net is None else spell_amount(hand, net, in_blinds, signed=True) if net else "",
-                tone="" if not net else "won" if net > 0 else "lost",
-            )
-        )
-    return table._replace(seats=tuple(seats), actor=None)

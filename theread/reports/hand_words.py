@@ -1,0 +1,58 @@
+"""A hand in words: its title, its amounts and its actions."""
+
+from typing import NamedTuple
+
+from theread.poker import money
+from theread.poker.hand import DECISIONS, STREETS, Hand
+from theread.poker.identity import stake_name
+
+_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
+DEAD = ("ante", "table-ante", "dead-blind")  # in the pot, but no part of a bet
+_VERBS = {
+    "ante": "antes", "table-ante": "antes", "dead-blind": "posts dead", "small-blind": "posts", "big-blind": "posts",
+    "straddle": "straddles", "post": "posts", "fold": "folds", "check": "checks", "call": "calls", "bet": "bets",
+    "raise": "raises to", "show": "shows", "muck": "mucks", "bring-in": "brings in", "deal": "is dealt",
+    "discard": "discards", "board": "",
+}  # fmt: skip
+
+
+class Line(NamedTuple):
+    """One entry in the list of actions."""
+
+    seat: int | None  # None for the board
+    kind: str
+    text: str
+    cards: str = ""
+
+
+def spell_amount(hand: Hand, amount: int, in_blinds: bool = False, signed: bool = False) -> str:
+    sign = "−" if amount < 0 else "+" if signed and amount else ""
+    if in_blinds:
+        return f"{sign}{f'{abs(amount) / hand.big_blind:,.2f}'.rstrip('0').rstrip('.')} bb"
+    figure = f"{money.to_decimal(abs(amount), cents=hand.big_blind % money.UNIT != 0):,}"
+    return f"{sign}{_SIGNS.get(hand.currency, '')}{figure}"
+
+
+def lines(hand: Hand, in_blinds: bool = False) -> list[Line]:
+    """Every action in words, in any game."""
+    bets = [0] * len(hand.seats)
+    found: list[Line] = []
+    for kind, seat, amount, dealt in hand.actions:
+        if kind in ("board", "deal", "discard") and any(line.kind in DECISIONS for line in found):
+            bets = [0] * len(bets)
+        if kind == "board":
+            street = STREETS[len(dealt) // 2 - 2].title()
+            found.append(Line(None, kind, f"{street}, board {seat + 1}" if seat else street, dealt))
+            continue
+        bets[seat] += 0 if kind in DEAD else amount
+        figure = spell_amount(hand, bets[seat] if kind == "raise" else amount, in_blinds) if amount else ""
+        verb = "stands pat" if kind == "discard" and not dealt else _VERBS[kind]
+        found.append(Line(seat, kind, f"{verb} {figure}".rstrip(), dealt))
+    return found
+
+
+def describe(hand: Hand) -> tuple[str, str]:
+    """A title, and the source and time."""
+    when = hand.played_at and f"{hand.played_at[:16].replace('T', ' ')} UTC"
+    source = f"{'' if hand.simulated else hand.site} {hand.number and '#' + hand.number}".strip()
+    return stake_name(hand), " · ".join(filter(None, (source, when)))
