@@ -5,6 +5,7 @@ from functools import partial
 from theread.importers import seating
 from theread.importers.balance import balance
 from theread.importers.entries import LineError
+from theread.importers.phh_fields import LONGEST_NAME
 from theread.importers.playing import Play
 from theread.importers.transcript import Step, Transcript
 from theread.poker import money
@@ -13,12 +14,16 @@ from theread.poker.games import GAMES, Limit
 from theread.poker.hand import Action, Hand, IllegalHandError, Seat
 from theread.poker.table import Table
 
+_MOST_POSTS = 100
 _seat = partial(tuple.__new__, Seat)  # Seat._make without a Python call
 
 
 def build(transcript: Transcript) -> Hand:
     """Raises `LineError` for a hand that is unfinished, against the rules, or whose money does not balance."""
     forced = [step for step in transcript.steps if step[1] in seating.FORCED]
+    if len(forced) > _MOST_POSTS:
+        raise LineError(f"the hand has more than {_MOST_POSTS} forced bets", forced[_MOST_POSTS][0])
+    _require_short_names(transcript)
     faults = []
     for labels in seating.orders(transcript, forced):
         try:
@@ -28,6 +33,13 @@ def build(transcript: Transcript) -> Hand:
         else:
             return _hand(play, forced)
     raise max(faults, key=lambda fault: fault.offset)
+
+
+def _require_short_names(transcript: Transcript) -> None:
+    names = [transcript.site, transcript.number, transcript.key, transcript.table, transcript.tournament]
+    names += [player.name + player.account for player in transcript.players.values()]
+    if len(longest := max(names, key=len)) > LONGEST_NAME:  # PostgreSQL could not index it
+        raise LineError(f"the name {longest[:40]!r} is over {LONGEST_NAME} characters long")
 
 
 def _play(transcript: Transcript, forced: list[Step], labels: list[str]) -> Play:
@@ -73,8 +85,7 @@ def _hand(play: Play, forced: list[Step]) -> Hand:
         raise LineError(play.with_names(str(error)), offset) from None
     showdown = table.live > 1
     if showdown:
-        shown = {action.seat for action in table.actions if action.kind == "show"}
-        mucks = [seat for seat in sorted(play.mucked - shown) if not table.folded[seat] and not won[seat]]
+        mucks = [seat for seat in sorted(play.mucked - play.shown.keys()) if not table.folded[seat] and not won[seat]]
         table.actions += [Action("muck", seat) for seat in mucks]
     return Hand(
         transcript.game,

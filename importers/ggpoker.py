@@ -1,11 +1,12 @@
 """GGPoker, as PokerCraft exports it: PokerStars' layout, with jackpot fees, cash drops and insurance."""
 
 import re
+from dataclasses import replace
 
 from theread.importers.amounts import amount
 from theread.importers.builder import build
 from theread.importers.entries import LineError
-from theread.importers.stars_file import split
+from theread.importers.stars_file import HEADER, split
 from theread.importers.stars_hand import transcribe
 from theread.importers.stars_lines import NOTHING, Move
 from theread.poker.hand import Hand
@@ -26,11 +27,15 @@ def recognise(head: str) -> bool:
 
 
 def translate(text: str) -> Hand:
-    if not _OWN.match(text.lstrip()):
+    if not _OWN.match(text.lstrip()) and HEADER.match(text.lstrip()):
         raise LineError("this is another site's hand in a file of GGPoker hands; give each site a file of its own")
     transcript = transcribe(text, _phrase, _ALIAS.fullmatch)
     transcript.site = "GGPoker"
-    return build(transcript)
+    hand = build(transcript)
+    if transcript.rake is None and not hand.rake and not hand.tournament:
+        # Exports of 2020 give the payouts before a rake that they never state.
+        return replace(hand, rake=None, details={"_before_rake": True})
+    return hand
 
 
 def _phrase(words: str) -> Move | None:

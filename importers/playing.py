@@ -8,7 +8,7 @@ from theread.importers.seating import FORCED
 from theread.importers.transcript import CUT_OFF, Step, Transcript
 from theread.poker import cards
 from theread.poker.games import GAMES
-from theread.poker.hand import DECISIONS, Action, IllegalHandError
+from theread.poker.hand import Action, IllegalHandError
 from theread.poker.table import Table
 
 _MOVES = frozenset({"fold", "check", "call", "bet", "to"})
@@ -17,7 +17,19 @@ _MOVES = frozenset({"fold", "check", "call", "bet", "to"})
 class Play:
     """One replay. Lists are by seat."""
 
-    __slots__ = ("cashed", "heroes", "holdings", "mucked", "returned", "seats", "side", "table", "transcript", "wins")
+    __slots__ = (
+        "cashed",
+        "heroes",
+        "holdings",
+        "mucked",
+        "returned",
+        "seats",
+        "shown",
+        "side",
+        "table",
+        "transcript",
+        "wins",
+    )
 
     def __init__(self, transcript: Transcript, table: Table, seats: dict[str, int]):
         count = len(seats)
@@ -25,6 +37,7 @@ class Play:
         self.holdings = ["??" * GAMES[transcript.game].hole_cards] * count
         self.wins, self.returned, self.side = [0] * count, [0] * count, [0] * count
         self.cashed: dict[int, int] = {}
+        self.shown: dict[int, str] = {}
         self.mucked: set[int] = set()
         self.heroes: set[int] = set()
 
@@ -74,12 +87,18 @@ class Play:
         if first and first[1] == "board" and len(set(table.bets)) == 1:  # a bomb pot
             table.pending = []
             table.bets, table.top = [0] * len(seats), 0
-        elif first and first[1] == "fold" and table.pending and seats[first[2]] != table.pending[0]:
-            # A Hand tells who was first to act by its first decision, so folds ahead of that one wait for it.
-            moves = [i for i, step in enumerate(steps) if step[1] in _MOVES]
-            opener = next((i for i in moves if steps[i][1] != "fold" or seats[steps[i][2]] == table.pending[0]), None)
-            if opener is not None and len(moves) > 1 and moves.index(opener) < table.live - 1:
-                return [*steps[: moves[0]], steps[opener], *steps[moves[0] : opener], *steps[opener + 1 :]]
+        return self._opener_first(steps) if table.pending else steps
+
+    def _opener_first(self, steps: list[Step]) -> list[Step]:
+        """A Hand tells who was first to act by its first decision, so folds that come before that one wait for it."""
+        early: list[int] = []
+        for index, (_, verb, label, _, _) in enumerate(steps):
+            if verb in _MOVES or (verb == "leave" and label in self.seats):
+                if self.seats[label] == self.table.pending[0] or verb not in ("fold", "leave"):
+                    if 0 < len(early) < self.table.live - 1:
+                        return [*steps[: early[0]], steps[index], *steps[early[0] : index], *steps[index + 1 :]]
+                    break
+                early.append(index)
         return steps
 
     def _note(self, verb: str, seat: int, amount: int, named: str) -> None:
@@ -94,17 +113,15 @@ class Play:
             if named.strip("?"):
                 self.heroes.add(seat)
         elif verb == "show":
-            earlier = (action.cards for action in table.actions if action.kind == "show" and action.seat == seat)
-            if named.strip("?") and all(cards.combine(shown, named) != shown for shown in earlier):
+            earlier = self.shown.get(seat, "?" * len(named))
+            if (seen := cards.combine(earlier, named)) != earlier:
+                self.shown[seat] = seen
                 table.apply(Action("show", seat, 0, named))
         elif verb == "muck":
             self.mucked.add(seat)
         elif verb == "leave":
             if table.stacks[seat] and not table.folded[seat] and not table.betting_over:
-                if any(action.kind in DECISIONS for action in table.actions) or table.actor == seat:
-                    betting.fold(table, seat)
-                else:
-                    table.apply(Action("fold", seat))
+                betting.fold(table, seat)
         elif verb == "side":
             self.side[seat] += amount
         elif verb == "cash-out":

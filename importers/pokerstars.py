@@ -15,9 +15,12 @@ from theread.poker.hand import Hand
 __all__ = ["recognise", "split", "translate"]
 
 _OWN = re.compile(r"^ {0,9}PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #[0-9]+:", re.MULTILINE | re.IGNORECASE)
-_COPIED = re.compile(r"^ {0,9}(?!Poker Hand)[\w .]{1,40} Hand #[0-9]+: .{1,400}\s{1,9}Table (?:ID )?'", re.MULTILINE)
+_COPIED = re.compile(
+    r"^ {0,9}(?!Poker Hand|GG)[\w .]{1,40} Hand #[0-9]+: (?=.{0,200}(?:Hold'em|Omaha)).{1,400}\s{1,9}Table (?:ID )?'",
+    re.MULTILINE,
+)
 _KIND_OF_TABLE = re.compile(r" (?:Zoom|Home Game|Rush)$", re.IGNORECASE)
-_CASH_OUT = re.compile(r"cashed out the hand for (\S+)")
+_CASH_OUT = re.compile(r"cashed out the hand for ([^|]+)")
 # What converters call the seats of anonymous tables.
 _POSITION = re.compile(r"UTG(?:(?:plus|\+)[0-9])?|Dealer|Small Blind|Big Blind|PLR_[0-9]{7}[A-Z]{2}")
 _RUN_IT_ONCE = "Run It Once Poker"  # gives players a new name at each table, and sums up only those who see the end

@@ -12,12 +12,25 @@ HEADER = re.compile(r"([A-Za-z0-9][\w .]{0,40}?) (?:Hand|Game) #([A-Z]{0,4}[0-9]
 _INITIALS = f"{ascii_uppercase} \t"
 # A hand that starts in mid-line, after a crash or where files were joined. Chat ends in a quotation mark.
 _JOINED = re.compile(r"(?:PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #|Poker Hand #[A-Z]{2})[0-9]{1,30}: ")
+# What is left of a hand that is cut off before its number ends.
+_BEGINNINGS = frozenset(
+    start[:size]
+    for kind in ("PokerStars", "PokerStars Zoom", "PokerStars Home Game", "Poker")
+    for start in (f"{kind} Hand ", f"{kind} Game ", *(f"Poker Hand #{code}" for code in ("RC", "HD", "OM", "TM", "SD")))
+    for size in range(1, len(start) + 1)
+)
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     extra: list[int] = []  # the places of lines that were cut from the end of another
     for start, text in blocks(_unjoined(lines, extra), _opens, _INITIALS):
-        yield start - bisect_right(extra, start), text
+        line = start - bisect_right(extra, start)
+        before, _, last = text.rpartition("\n\n")
+        if before and len(last) < 60 and last.strip().rstrip("#0123456789") in _BEGINNINGS:
+            yield line, before.rstrip() + "\n"
+            yield line + before.count("\n") + 2, last
+        else:
+            yield line, text
 
 
 def _opens(line: str) -> bool:

@@ -17,7 +17,7 @@ def transcribe(text: str, phrases: Phrases, is_alias: Callable[[str], object], e
     lines = list(map(str.strip, text.replace("\xa0", " ").rstrip().split("\n")))
     header = HEADER.match(lines[0])
     if not header:
-        raise LineError("the hand does not start with its number")
+        raise LineError(CUT_OFF if len(lines) == 1 else "the hand does not start with its number")
     if "Hand cancelled" in lines or "Hand canceled" in lines:
         raise CancelledHandError("the hand was cancelled")
     table = next((offset for offset in range(1, len(lines)) if lines[offset]), 0)

@@ -12,7 +12,7 @@ from theread.poker.games import Limit
 
 LONGEST_LINE = 1000  # characters; only chat is ever longer
 
-_SUM = r"[^\s\w(),/]?[0-9][0-9.,]{0,24}[€$]?"
+_SUM = r"[^\s\w(),/]?[0-9](?:[0-9.,]| (?=[0-9]{3})){0,24}(?: ?[€$£])?"
 _TIME = re.compile(
     r"([0-9]{4})[/-]([0-9]{1,2})[/-]([0-9]{1,2})[ -]{1,3}([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?(?: \(?([A-Z]{2,5}))?"
 )
@@ -22,8 +22,8 @@ _CAP = re.compile(rf"- ({_SUM}) Cap\b", re.IGNORECASE)
 _TOURNAMENT = re.compile(r"Tournament #([0-9]+)", re.IGNORECASE)
 _GAME = re.compile(
     r"(?P<other>stud|razz|draw|badugi|badeucy|badacey|fusion|swap hold|pineapple|irish)"
-    r"|(?P<short>6\+ hold'?em|short ?deck(?: hold'?em)?)|(?P<holdem>hold['\u2019]?em)"
-    r"|(?:(?P<size>[56]) card )?(?P<omaha>omaha|courchevel|\b[pn]lo(?:-?(?P<cards>[56]))?)\b(?P<low> (?:hi/lo|h/l))?"
+    r"|(?P<short>6\+ hold'?em|short ?deck(?: hold'?em)?)|(?P<holdem>hold['\u2019 ]?em)"
+    r"|(?:(?P<size>[56])[ -]card )?(?P<omaha>omaha|courchevel|\b[pn]lo)(?:-?(?P<cards>[56]))?\b(?P<low> (?:hi/lo|h/l))?"
 )
 _LIMIT = re.compile(r"no[ -]limit|nl postflop|\bnlo|pot[ -]limit|\bplo|limit")
 _TABLE = re.compile(

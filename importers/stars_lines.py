@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from theread.importers.amounts import amount, currency
+from theread.importers.amounts import SYMBOLS, amount
 from theread.importers.entries import LineError
 from theread.importers.stars_header import LONGEST_LINE
 from theread.importers.transcript import CUT_OFF, Player, Transcript
@@ -16,10 +16,12 @@ Phrases = Callable[[str], Move | None]  # a site's own words after a player's na
 NOTHING = ("", 0, "")
 STREET_SIZES = {"FLOP": 6, "TURN": 8, "RIVER": 10}
 
-_SEAT = re.compile(r"Seat ([0-9]{1,2}): (.*) \((\S{1,30}(?: [0-9]\S{0,9}){0,4}) in chips[^()]{0,60}\)(.{0,80})")
+_SEAT = re.compile(r"Seat ([0-9]{1,2}): (.*) \(([^()]{1,30}?) in chips[^()]{0,60}\)(.{0,80})")
 _PAYS = re.compile(
-    r"([a-z& ]+?) (?:[^ ]+ to )?([^ a-z]+)(?: and (?:is all[- ]in|has reached the cap))*(?: \([a-z ]+\))?"
+    r"([a-z& ]{1,30}) (?:[^a-z]{1,30} to )?([^a-z]{1,30}?)"
+    r"(?: and (?:is all[- ]in|has reached the cap))*(?: \([a-z ]+\))?"
 )
+_FREE = re.compile(r"(folds|checks|mucks)(?: hand| cards)?(?: \[.{0,40}\])?(?: \([a-z ]+\))?")
 _VERBS = {
     "calls": "call", "bets": "bet", "raises": "to", "raises to": "to", "posts small blind": "small-blind",
     "posts big blind": "big-blind", "posts button blind": "big-blind", "posts the ante": "ante", "posts ante": "ante",
@@ -30,10 +32,13 @@ _VERBS = {
 _CARDS = re.compile(r"\[([^\[\]]{0,40})\]")
 _STREET = re.compile(r"\*\*\* (FIRST |SECOND |THIRD )?(FLOP|TURN|RIVER) \*\*\*")
 _BOARDS = {None: 0, "FIRST ": 0, "SECOND ": 1, "THIRD ": 2}
-_COLLECTED = re.compile(r"collected \(?([^ ()]+)\)? from (?:the )?(?:main |side )?pot")
+_COLLECTED = re.compile(r"collected \(?([^a-z()]{1,30})\)? from (?:the )?(?:main |side )?pot")
 _RETURNED = re.compile(r"Uncalled bet \(([^()]+)\) returned to (.+)")
-_ADDED = re.compile(r"(?:Cash Drop to Pot ?: total|STP added:) (\S+)")
-_NO_RESULT = re.compile(r"said, |Table deposit|re-?buys|adds? |cashes out|leaves|joins|wins .{0,40}(?:jackpot|ticket)")
+_ADDED = re.compile(r"(?:Cash Drop to Pot ?: total|STP added:) (.+)")
+_NO_RESULT = re.compile(
+    r"said, |^Table deposit|^re-?buys|^adds? |(?:leaves|joins) the table|^wins .{0,40}(?:jackpot|ticket)"
+)
+_MONEY = re.compile(rf"[{''.join(SYMBOLS)}] ?[0-9]|[0-9] ?[{''.join(SYMBOLS)}]")
 
 
 def read_seats(transcript: Transcript, lines: list[str], is_alias: Callable[[str], object]) -> int:
@@ -97,7 +102,7 @@ def _other_line(transcript: Transcript, offset: int, line: str, phrases: Phrases
         add((offset, "return", found[2], amount(found[1]), ""))
     elif name := _speaker(players, line):
         words = line[len(name) + 1 :].lstrip()
-        verb, size, named = (words[:6] != "said, " and _move(words)) or _site_move(transcript, words, phrases)
+        verb, size, named = _move(words) or _site_move(transcript, words, phrases)
         if verb:
             add((offset, verb, name, size, named))
     elif found := _ADDED.match(line):
@@ -118,28 +123,27 @@ def _speaker(players: dict[str, Player], line: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def _move(words: str) -> Move | None:
-    first = words.partition(" ")[0]
-    if first == "folds":
-        return "fold", 0, cards_in(words)
-    if first == "checks":
-        return "check", 0, ""
-    if first == "shows":
+    if words.endswith('"'):  # chat, whatever it imitates
+        return NOTHING
+    if found := _FREE.fullmatch(words):
+        return found[1][:-1], 0, cards_in(words)
+    if words.startswith("shows ["):
         return "show", 0, cards_in(words.partition("]")[0] + "]")
-    if first == "mucks":
-        return "muck", 0, cards_in(words)
     if found := _COLLECTED.match(words):
         return "win", amount(found[1]), ""
-    if (found := _PAYS.fullmatch(words)) and found[1] in _VERBS and (first != "raises" or " to " in words):
+    if (found := _PAYS.fullmatch(words)) and found[1] in _VERBS and (found[1] != "raises" or " to " in words):
         return _VERBS[found[1]], amount(found[2]), ""
     return NOTHING if words == "doesn't show hand" else None
 
 
 def _site_move(transcript: Transcript, words: str, phrases: Phrases) -> Move:
     """Words that are not known can be passed over only if they move no money."""
-    if _NO_RESULT.match(words):
+    if _NO_RESULT.search(words):
         return NOTHING
     if move := phrases(words):
         return move
-    if words.startswith(("calls ", "bets ", "raises ", "posts ")) or (not transcript.tournament and currency(words)):
+    if words.startswith(("calls ", "bets ", "raises ", "posts ")) or (
+        not transcript.tournament and _MONEY.search(words)
+    ):
         raise LineError(f"the words {words!r:.80} are not understood")
     return NOTHING

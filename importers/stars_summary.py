@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from string import ascii_letters
 
 from theread.importers.amounts import amount
 from theread.importers.entries import LineError
@@ -11,10 +12,11 @@ from theread.importers.transcript import CUT_OFF, Transcript
 
 _HELD = re.compile(r"\b(showed|mucked) (\[[^\[\]]{0,40}\])")
 _WON = re.compile(r"\bwon \(([^()]+)\)")
+_LABEL = ascii_letters + " "
 _PARTS = ("Main pot", "Side pot", "STP")  # of the pot, where all else after a bar is taken from it
 _OUTCOME = re.compile(
     r"\b(?:folded (?:before|on) (?:the )?(?:Flop|Turn|River)|mucked(?! \[)|mucked \[.{0,40}\]|lost"
-    r"|(?:won|collected) (?:\(.{1,30}\)|[^ (]*[0-9])|sitting out|out of hand)"
+    r"|(?:won|collected) (?:\(.{1,30}\)|[^ (]{0,3}[0-9])|sitting out|out of hand)"
 )
 _WORDS = (
     "Aces Kings Queens Jacks Tens Nines Eights Sevens Sixes Fives Fours Threes Deuces high straight flush kicker"
@@ -31,6 +33,8 @@ def read_summary(transcript: Transcript, lines: list[str], start: int, every_sea
     """``every_seat``: the site ends a hand with a line for each player, so a missing one shows a cut."""
     steps = transcript.steps
     chairs = {str(player.number): name for name, player in transcript.players.items()}
+    paid = [step for step in steps if step[1] == "win" or step[1] == "cash-out"]
+    cashed = {step[2] for step in paid} - {step[2] for step in paid if step[1] == "win"}  # and so not paid the pot
     boards: list[str] = []
     last = (0, "")
     offset, tax = start, 0
@@ -42,7 +46,7 @@ def read_summary(transcript: Transcript, lines: list[str], start: int, every_sea
                 if "[" in line and len(line) < LONGEST_LINE:
                     number, _, words = line[5:].partition(": ")
                     if (name := chairs.get(number)) is not None:
-                        _seat_line(transcript, offset, name, words.removeprefix(name))
+                        _seat_line(transcript, offset, name, words.removeprefix(name), cashed)
             elif line[:10] == "Total pot ":
                 transcript.total, transcript.rake, tax = _totals(line[10:LONGEST_LINE])
             elif line.startswith(("Board [", "FIRST Board [")):
@@ -67,17 +71,16 @@ def read_summary(transcript: Transcript, lines: list[str], start: int, every_sea
 def _totals(words: str) -> tuple[int, int | None, int]:
     """The pot, the sum of the rake and every other fee, and the tax among them."""
     pot, *parts = [part.strip() for part in words.split("|")]
-    fees = [amount(part.rpartition(" ")[2]) for part in parts if not part.startswith(_PARTS)]
+    fees = [amount(part.lstrip(_LABEL)) for part in parts if not part.startswith(_PARTS)]
     tax = sum(amount(part[4:]) for part in parts if part.startswith("Tax "))
-    return amount(pot.partition(" ")[0]), sum(fees) if fees else None, tax
+    return amount(pot.partition(" Main pot")[0]), sum(fees) if fees else None, tax
 
 
-def _seat_line(transcript: Transcript, offset: int, name: str, words: str) -> None:
+def _seat_line(transcript: Transcript, offset: int, name: str, words: str, cashed: set[str]) -> None:
     steps = transcript.steps
     if held := _HELD.search(words):
         steps.append((offset, "muck" if held[1] == "mucked" else "holds", name, 0, cards_in(held[2])))
-    verbs = [step[1] for step in steps if step[2] == name]
-    if "cash-out" in verbs and "win" not in verbs:
+    if name in cashed:
         steps += [(offset, "win", name, amount(share), "") for share in _WON.findall(words)]
 
 
