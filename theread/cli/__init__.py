@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import BrokenExecutor
 
 from theread.cli import (
+    auditing,
     beliefs,
     bot,
     calculating,
@@ -14,6 +15,7 @@ from theread.cli import (
     listing,
     modelling,
     naming,
+    opponent,
     results,
     serving,
     training,
@@ -22,7 +24,21 @@ from theread.cli.app import app
 from theread.cli.output import complain
 from theread.store.errors import StoreError
 
-for module in (serving, importing, listing, results, modelling, training, calculating, naming, exporting, bot, beliefs):
+for module in (
+    serving,
+    importing,
+    listing,
+    results,
+    opponent,
+    modelling,
+    auditing,
+    training,
+    calculating,
+    naming,
+    exporting,
+    bot,
+    beliefs,
+):
     app.add_typer(module.commands)
 
 

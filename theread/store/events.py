@@ -19,6 +19,8 @@ NAMES_LINKED = "names-linked"
 NAME_UNLINKED = "name-unlinked"
 HAND_ANNOTATED = "hand-annotated"
 MODEL_FITTED = "model-fitted"
+MODEL_CHOSEN = "model-chosen"
+AUDIT_RUN = "audit-run"
 TRAIN_ANSWERED = "train-answered"
 MATCH_PLAYED = "match-played"
 VERSIONS = {
@@ -32,6 +34,8 @@ VERSIONS = {
     NAME_UNLINKED: 1,
     HAND_ANNOTATED: 1,
     MODEL_FITTED: 1,
+    MODEL_CHOSEN: 1,
+    AUDIT_RUN: 1,
     TRAIN_ANSWERED: 1,
     MATCH_PLAYED: 1,
 }

@@ -1,0 +1,5 @@
+"""The audit's command."""
+
+import typer
+
+commands = typer.Typer()

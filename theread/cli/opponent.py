@@ -1,0 +1,5 @@
+"""The report on one opponent."""
+
+import typer
+
+commands = typer.Typer()
