@@ -7,16 +7,12 @@ DEEP = 400  # big blinds; the network sees any deeper stack as this
 
 
 def is_bomb_pot(hand: Hand) -> bool:
-    """The flop came before anyone acted, and there was betting after it."""
-    kinds = [action.kind for action in hand.actions if action.kind in DECISIONS or action.kind == "board"]
-    if not kinds or all(kind == "board" for kind in kinds):
+    """Everyone went to the flop without blinds or a choice. Some logs spell that as a round of checks."""
+    kinds = [action.kind for action in hand.actions]
+    if "board" not in kinds or "big-blind" in kinds:
         return False
-    return kinds[0] == "board" or (not any(action.kind.endswith("blind") for action in hand.actions) and _no_raise(kinds))
-
-
-def _no_raise(kinds: list[str]) -> bool:
-    """Some logs spell a bomb pot as a round of checks."""
-    return "board" in kinds and set(kinds[: kinds.index("board")]) == {"check"}
+    flop = kinds.index("board")
+    return DECISIONS.intersection(kinds[:flop]) <= {"check"} and not DECISIONS.isdisjoint(kinds[flop:])
 
 
 def learnable(hand: Hand) -> bool:

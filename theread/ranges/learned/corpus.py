@@ -30,6 +30,7 @@ class Corpus:
 
     def __init__(self, hands: Iterable[Hand]) -> None:
         self._db = sqlite3.connect("")  # SQLite's name for a file that goes when it is closed
+        self._db.execute("PRAGMA cache_size = -131072")  # 128 MB
         self._db.execute("CREATE TABLE seats (id INTEGER, pool INTEGER, player INTEGER, rows BLOB)")
         self.pools: dict[str, int] = {}
         self.first = self.last = ""  # when the earliest and the latest dated hands were played
@@ -58,25 +59,32 @@ class Corpus:
 
     def players(self) -> list[tuple[int, int, int]]:
         """Each named player, a pool that they played in, and their seats there."""
-        query = "SELECT player, pool, count(*) FROM seats WHERE player >= 0 GROUP BY player, pool"
+        query = "SELECT player, pool, count(*) FROM seats WHERE player >= 0 GROUP BY player, pool ORDER BY player"
         return self._db.execute(query).fetchall()
 
     def pool_sizes(self) -> dict[int, int]:
         return dict(self._db.execute("SELECT pool, count(*) FROM seats GROUP BY pool"))
 
-    def ids(self, end: int) -> Ints:
-        found = self._db.execute("SELECT DISTINCT id FROM seats WHERE id < ? ORDER BY id", (end,))
+    def ids(self, end: int, start: int = 0) -> Ints:
+        found = self._db.execute("SELECT DISTINCT id FROM seats WHERE id >= ? AND id < ? ORDER BY id", (start, end))
         return np.fromiter((row[0] for row in found), dtype=np.int64)
+
+    def real_ids(self, end: int) -> Ints:
+        """Without the simulated hands' seats, unless there are no others."""
+        simulated = ",".join(str(pool) for name, pool in self.pools.items() if name.endswith("|simulated"))
+        query = f"SELECT DISTINCT id FROM seats WHERE id < ? AND pool NOT IN ({simulated}) ORDER BY id"
+        ids = np.fromiter((row[0] for row in self._db.execute(query, (end,))), dtype=np.int64)
+        return ids if len(ids) else self.ids(end)
 
     def take(self, ids: Sequence[int]) -> "Seats":
         return self._select(f"id IN ({','.join(map(str, ids))})", len(ids))
 
-    def of(self, pool: int | None, player: int | None, start: int, end: int, limit: int) -> "Seats":
-        """The first seats of a pool, of a player or of everyone, among those with ids from ``start`` up to ``end``."""
-        owner = (
-            f"player = {player:d} AND " if player is not None else f"pool = {pool:d} AND " if pool is not None else ""
-        )
-        return self._select(f"{owner}id >= {start:d} AND id < {end:d}", limit)
+    def of_pool(self, pool: int, end: int, limit: int) -> "Seats":
+        """The first seats among those with ids below ``end``."""
+        return self._select(f"pool = {pool:d} AND id < {end:d}", limit)
+
+    def of_player(self, player: int, end: int, limit: int) -> "Seats":
+        return self._select(f"player = {player:d} AND id < {end:d}", limit)
 
     def _select(self, condition: str, limit: int) -> "Seats":
         query = f"SELECT id, pool, player, rows FROM seats WHERE {condition} GROUP BY id ORDER BY id LIMIT {limit:d}"

@@ -50,11 +50,10 @@ def mucked_losers(hand: Hand, known: dict[int, int]) -> dict[int, int]:
     if len(boards) != 1 or len(board := cards.known(boards[0])) < 5 or not contenders:
         return {}
     ranks = final_ranks(rank_table(HOLDEM), np.array(board))
-    mucked = {action.seat for action in hand.actions if action.kind == "muck"}
     found = {}
     for seat in contenders:
         won, paid = hand.seats[seat].won, hand.seats[seat].paid
-        if seat not in known and (won == 0 or (won is None and seat in mucked)):
+        if seat not in known and not won:  # where the file gives no result, a winner would have had to show
             # A short all-in's hand says nothing of the side pot, but whoever won nothing lost the main pot too.
             rivals = [other for other in contenders if other in known and hand.seats[other].won != 0]
             covering = [other for other in rivals if hand.seats[other].paid >= paid] or rivals

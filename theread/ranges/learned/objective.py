@@ -22,6 +22,7 @@ from theread.ranges.learned.strength import strength_table
 
 @dataclass(frozen=True)
 class Shape:
+    preflop: int = 64
     spot: int = 128
     holding: int = 48
     basis: int = 20
@@ -29,9 +30,9 @@ class Shape:
 
 
 class Towers(nn.Module):
-    def __init__(self, holding_inputs: int, shape: Shape) -> None:
+    def __init__(self, holding_inputs: int, width: int, shape: Shape) -> None:
         super().__init__()
-        self.spot = _layers(SPOT_INPUTS + STYLE, shape.spot, CLASSES * shape.basis)
+        self.spot = _layers(SPOT_INPUTS + STYLE, width, CLASSES * shape.basis)
         self.holding = _layers(holding_inputs, shape.holding, shape.basis - 2)
         self.dropout = shape.dropout
 
@@ -43,10 +44,8 @@ class Towers(nn.Module):
     def coefficients(self, rows: Rows, styles: Tensor) -> Tensor:
         """[row, class, basis]."""
         x = torch.cat([_tensor(rows["inputs"], styles).float() / STEPS, styles], 1)
-        for layer in (self.spot[0], self.spot[1]):
-            x = layer(x).relu()
-            if self.training:
-                x = x * (torch.rand_like(x) > self.dropout) / (1 - self.dropout)
+        x = nn.functional.dropout(self.spot[0](x).relu(), self.dropout, self.training)
+        x = self.spot[1](x).relu()
         found: Tensor = self.spot[2](x).unflatten(1, (CLASSES, -1))
         illegal = -40.0 * ~_tensor(rows["legal"], styles)  # any lower, and the arithmetic crawls through denormals
         return found * (illegal == 0)[:, :, None] + nn.functional.pad(illegal[:, :, None], (0, found.shape[2] - 1))
@@ -55,7 +54,8 @@ class Towers(nn.Module):
 class Net(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.preflop, self.later = Towers(PREFLOP_INPUTS, shape), Towers(HOLDING_INPUTS, shape)
+        self.preflop = Towers(PREFLOP_INPUTS, shape.preflop, shape)
+        self.later = Towers(HOLDING_INPUTS, shape.spot, shape)
         self.own = nn.Parameter(torch.zeros(169, shape.basis - 2))  # what sets a starting hand apart from its like
 
     def log_likelihoods(self, seats: Seats, styles: Tensor, samples: int, rng: np.random.Generator) -> Tensor:
@@ -65,30 +65,34 @@ class Net(nn.Module):
         """
         rows, seat_of, firsts = seats.rows, seats.seat_of, seats.rows[seats.rows["first"]]
         combos, later = firsts["combo"].astype(np.int64), rows["board"][:, 0] >= 0
-        basis = self.preflop.basis(_tensor(preflop_inputs().T, styles)) + nn.functional.pad(self.own, (2, 0))
-        early, early_seats = rows[~later], seat_of[~later]
-        coefficients, known = self.preflop.coefficients(early, styles[early_seats]), combos[early_seats] >= 0
-        own = basis[CLASS_OF[combos[early_seats[known]]], None]
-        found = _sum(_chosen((coefficients[known] * own).sum(2, keepdim=True), early[known]), early_seats[known], seats)
-        by_class = _sum(_chosen(coefficients[~known] @ basis.T, early[~known]), early_seats[~known], seats)
-
         hidden, goes_on = combos < 0, np.bincount(seat_of[later], minlength=len(seats)) > 0
-        free, stops = possible(firsts[hidden]), np.flatnonzero(hidden & ~goes_on)
-        counts = _tensor(class_counts(free[~goes_on[hidden]]), styles)
-        prior = (counts / counts.sum(1, keepdim=True)).clamp_min(1e-12).log()
-        total = found[:, 0].index_add(0, _tensor(stops, styles), (by_class[stops] + prior).logsumexp(1))
+        free, stops, sampled = possible(firsts[hidden]), hidden & ~goes_on, np.flatnonzero(hidden & goes_on)
 
-        late, late_seats = rows[later], seat_of[later]
-        coefficients, known = self.later.coefficients(late, styles[late_seats]), combos[late_seats] >= 0
-        chances = self._later(coefficients[known], late[known], combos[late_seats[known], None])
-        total = total + _sum(chances, late_seats[known], seats)[:, 0]
+        def halves(towers: Towers, wanted: np.ndarray) -> list[tuple[Tensor, Rows, Ints]]:
+            """The coefficients, the rows and their seats: for known cards, then for unknown ones."""
+            parts = [np.flatnonzero(wanted & (hidden[seat_of] == unknown)) for unknown in (False, True)]
+            both = np.concatenate(parts)
+            found = towers.coefficients(rows[both], _take(styles, seat_of[both])).split([*map(len, parts)])
+            return [(half, rows[part], seat_of[part]) for half, part in zip(found, parts, strict=True)]
 
-        sampled = np.flatnonzero(hidden & goes_on)
-        free, preflop = free[goes_on[hidden]], by_class[sampled]
-        drawn, chance = _draw(preflop.detach().cpu().numpy(), free, rng.random(len(sampled)), samples)
-        chances = self._later(coefficients[~known], late[~known], drawn[np.searchsorted(sampled, late_seats[~known])])
-        joint = preflop.gather(1, _tensor(CLASS_OF[drawn], styles)) + _sum(chances, late_seats[~known], seats)[sampled]
-        return total.index_add(0, _tensor(sampled, styles), (joint - _tensor(chance, styles)).logsumexp(1))
+        basis = self.preflop.basis(_tensor(preflop_inputs().T, styles)) + nn.functional.pad(self.own, (2, 0))
+        (coefficients, some, owners), unknown = halves(self.preflop, ~later)
+        own = _take(basis, CLASS_OF[combos[owners]])[:, None]
+        total = _sum(_chosen((coefficients * own).sum(2, keepdim=True), some), owners, seats)[:, 0]
+        coefficients, some, owners = unknown
+        by_class = _sum(_chosen(coefficients @ basis.T, some), owners, seats)
+        counts = _tensor(class_counts(free[stops[hidden]]), styles)
+        prior, ended = (counts / counts.sum(1, keepdim=True)).clamp_min(1e-12).log(), np.flatnonzero(stops)
+        total = total.index_add(0, _tensor(ended, styles), (_take(by_class, ended) + prior).logsumexp(1))
+
+        (coefficients, some, owners), unknown = halves(self.later, later)
+        total = total + _sum(self._later(coefficients, some, combos[owners, None]), owners, seats)[:, 0]
+        coefficients, some, owners = unknown
+        preflop = _take(by_class, sampled)
+        drawn, chance = _draw(preflop.detach().cpu().numpy(), free[goes_on[hidden]], rng.random(len(sampled)), samples)
+        chances = _sum(self._later(coefficients, some, drawn[np.searchsorted(sampled, owners)]), owners, seats)
+        joint = preflop.gather(1, _tensor(CLASS_OF[drawn], styles)) + _take(chances, sampled) - _tensor(chance, styles)
+        return total.index_add(0, _tensor(sampled, styles), joint.logsumexp(1))
 
     def _later(self, coefficients: Tensor, rows: Rows, combos: Ints) -> Tensor:
         boards = rows["board"].astype(np.int64)
@@ -102,6 +106,10 @@ def _layers(inputs: int, width: int, outputs: int) -> nn.ModuleList:
 
 def _tensor(values: np.ndarray, beside: Tensor) -> Tensor:
     return torch.from_numpy(np.array(values, order="C")).to(beside.device)
+
+
+def _take(values: Tensor, rows: Ints) -> Tensor:
+    return values.index_select(0, _tensor(rows, values))
 
 
 def _chosen(logits: Tensor, rows: Rows) -> Tensor:

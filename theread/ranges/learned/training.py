@@ -23,10 +23,14 @@ class Recipe:
     most_steps: int = 40_000
     batch: int = 512  # seats
     rate: float = 4e-3
-    decay: float = 0.1
+    decays: tuple[float, float, float] = (0.1, 0.5, 0.1)  # preflop, the later spot tower, the later holding tower
     samples: int = 32  # holdings drawn for a seat with unknown cards
+    own: float = 100  # the penalty on what sets one starting hand apart
     seed: int = 0
     shape: Shape = field(default_factory=Shape)
+
+
+FURTHER = Recipe(epochs=6, rate=1e-3)  # for a network that is trained already
 
 
 def train(
@@ -37,7 +41,7 @@ def train(
     progress: Callable[[int, int], None] | None = None,
 ) -> Network:
     """Train on the seats with ids below ``end``, from a network's weights or from nothing."""
-    recipe, ids = recipe or Recipe(), corpus.ids(end)
+    recipe, ids = recipe or Recipe(), corpus.real_ids(end)
     if not len(ids):
         raise ValueError("there are no no-limit hold'em hands to train on")
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -46,8 +50,10 @@ def train(
     net = (load(start, recipe.shape.dropout) if start else Net(recipe.shape)).to(device)
     size = min(recipe.batch, max(len(ids) // 40, 64), len(ids))
     steps = min(max(round(recipe.epochs * len(ids) / size), 10), recipe.most_steps)
-    groups = [{"params": [*net.parameters(), styles.vectors]}]
-    optimiser = torch.optim.AdamW(groups, recipe.rate, (0.9, 0.99), weight_decay=recipe.decay, fused=True)
+    towers = zip((net.preflop, net.later.spot, net.later.holding), recipe.decays, strict=True)
+    groups = [{"params": [*tower.parameters()], "weight_decay": decay} for tower, decay in towers]
+    groups.append({"params": [net.own, styles.vectors], "weight_decay": 0.1})
+    optimiser = torch.optim.AdamW(groups, recipe.rate, (0.9, 0.99), fused=True)
     support, order = np.zeros((4, CLASSES), dtype=np.int64), ids[:0]
     for step in range(steps):
         if len(order) < size:
@@ -55,16 +61,17 @@ def train(
         seats, order = corpus.take(order[:size].tolist()), order[size:]
         if (step + 1) * size <= len(ids):
             np.add.at(support, (seats.rows["inputs"][:, :4].argmax(axis=1), seats.rows["action"]), 1)
-        optimiser.param_groups[0]["lr"] = recipe.rate * min((step + 1) / (0.03 * steps), 1, 1.25 * (1 - step / steps))
+        for group in optimiser.param_groups:
+            group["lr"] = recipe.rate * min((step + 1) / (0.03 * steps), 1, 1.25 * (1 - step / steps))
         optimiser.zero_grad()
         loss = -net.log_likelihoods(seats, styles.of(seats, rng), recipe.samples, rng).mean()
-        (loss + 10 * net.own.square().sum() / len(ids)).backward()  # type: ignore[no-untyped-call]
+        (loss + recipe.own * net.own.square().sum() / len(ids)).backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(net.parameters(), 1.0, foreach=True)
         optimiser.step()
         if progress:
             progress(step + 1, steps)
     layers = {name: layer.cpu().numpy().astype(np.float16) for name, layer in net.state_dict().items()}
-    seen = short_marks(corpus.marks[corpus.marks < end // 16])
+    seen = short_marks(ids // 16)
     network = Network(layers, styles.learned(), styles.pools, support, np.unique(seen)[:MARKS_KEPT], "")
     if start is None:
         return network
@@ -74,8 +81,8 @@ def train(
 
 def load(network: Network, dropout: float = 0.0) -> Net:
     layers = network.layers
-    widths = len(layers["later.spot.0.bias"]), len(layers["later.holding.0.bias"]), layers["own"].shape[1] + 2
-    net = Net(Shape(*widths, dropout))
+    preflop, spot, holding = (len(layers[f"{name}.0.bias"]) for name in ("preflop.spot", "later.spot", "later.holding"))
+    net = Net(Shape(preflop, spot, holding, layers["own"].shape[1] + 2, dropout))
     net.load_state_dict({name: torch.from_numpy(layer.astype(np.float32)) for name, layer in layers.items()})
     return net
 
@@ -110,7 +117,7 @@ class _Styles:
         pools: Ints = self._pool_rows[seats.pools] * (roll > self._forget[seats.pools])
         players = np.array([self._player_rows.get(player, 0) for player in seats.players.tolist()]) * (roll > 0.5)
         vectors = torch.nn.functional.pad(self.vectors[1:], (0, 0, 1, 0))
-        return vectors[pools] + vectors[players]
+        return vectors[torch.from_numpy(np.stack([pools, players]))].sum(0)
 
     def learned(self) -> np.ndarray:
         vectors = self.vectors.detach().cpu().numpy().copy()
