@@ -1,7 +1,9 @@
 """Headings, notices, figures and lists. Each takes plain text, which never reaches Streamlit's Markdown."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -30,11 +32,12 @@ def empty_state(title: str, advice: str, link: tuple[str, str] | None = None) ->
     st.html(f'<div class="tr-panel tr-empty"><h2>{escape(title)}</h2><p>{escape(advice)}</p>{action}</div>')
 
 
-def figures(tiles: Iterable[tuple[str, str, str]]) -> None:
-    """A row of tiles, each a label, a value and small print."""
+def figures(tiles: Iterable[Sequence[str]]) -> None:
+    """A row of tiles, each a label, a value, small print and, if it is a link, an address."""
     drawn = "".join(
-        f'<div class="tr-panel"><span>{escape(label)}</span><b>{escape(value)}</b><small>{escape(detail)}</small></div>'
-        for label, value, detail in tiles
+        f'<a class="tr-panel"{_href("".join(url))}><span>{escape(label)}</span><b>{escape(value)}</b>'
+        f"<small>{escape(detail)}</small></a>"
+        for label, value, detail, *url in tiles
     )
     st.html(f'<div class="tr-figures">{drawn}</div>')
 
@@ -50,6 +53,20 @@ def list_html(titles: Sequence[str], rows: Iterable[tuple[str, Sequence[str]]], 
     def cells(contents: Iterable[str]) -> str:
         return "".join(f"<span{side}>{cell}</span>" for side, cell in zip(sides, contents, strict=True))
 
-    body = "".join(f"""<a{f' href="{escape(url)}"' if url else ""}>{cells(row)}</a>""" for url, row in rows)
+    body = "".join(f"<a{_href(url)}>{cells(row)}</a>" for url, row in rows)
     head = f"<header>{cells(map(escape, titles))}</header>"
     return f'<div class="tr-panel tr-scroll"><div class="tr-list">{head}{body}</div></div>'
+
+
+def distinct(options: Mapping[Any, str]) -> dict[Any, str]:
+    """Labels for a select box. Streamlit tells options apart by their labels, and two players can share a name."""
+    seen: Counter[str] = Counter()
+    labels = {}
+    for option, text in options.items():
+        seen[text] += 1
+        labels[option] = text if seen[text] == 1 else f"{text} #{seen[text]}"
+    return labels
+
+
+def _href(url: str) -> str:
+    return f' href="{escape(url)}"' if url else ""

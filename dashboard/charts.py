@@ -1,13 +1,13 @@
 """Altair charts in the dashboard's dress."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
-from theread.dashboard.theme import AMBER, GREEN
+from theread.dashboard.theme import AMBER, BLUE, GREEN, GREY, RED
 from theread.reports.prices import Price
 
 
@@ -41,4 +41,31 @@ def equity_chart(prices: Sequence[tuple[str, Price]]) -> Any:
         base.transform_filter(alt.datum.series == "Equity").mark_line(),
         base.mark_rule(strokeWidth=2).encode(y="low:Q", y2="high:Q"),
         base.mark_point(filled=True, size=80, opacity=1),
+    )
+
+
+def winnings_chart(curve: pd.DataFrame, names: Mapping[str, str], unit: str) -> Any:
+    """From `reports.results.winnings_curve`, in the colours that trackers give these four lines."""
+    start = pd.DataFrame([{"hand": 0, "played_at": ""} | dict.fromkeys(names, 0.0)])
+    rows = pd.concat([start, curve[list(start)]]).rename(columns=names)
+    rows["When (UTC)"] = rows.pop("played_at").str[:16].str.replace("T", " ")
+    lines = list(names.values())
+    along = alt.Scale(nice=False)
+    base = alt.Chart(rows).encode(x=alt.X("hand:Q", title=None, scale=along, axis=alt.Axis(format=",d", tickMinStep=1)))
+    drawn = base.transform_fold(lines, ["line", "total"]).encode(
+        y=alt.Y("total:Q", title=unit),
+        color=alt.Color("line:N", scale=alt.Scale(domain=lines, range=[GREEN, AMBER, BLUE, RED])),
+    )
+    pointer = alt.selection_point(nearest=True, on="pointerover", fields=["hand"], empty=False, clear="pointerout")
+    tips = [alt.Tooltip("hand:Q", title="Hand", format=","), alt.Tooltip("When (UTC):N")]
+    return alt.layer(
+        alt.Chart(pd.DataFrame({"total": [0]})).mark_rule(color=GREY).encode(y="total:Q"),
+        drawn.transform_filter(alt.datum.line != lines[0]).mark_line(strokeWidth=1.3),
+        drawn.transform_filter(alt.datum.line == lines[0]).mark_line(strokeWidth=2.4),
+        base.mark_rule(color=GREY)
+        .encode(
+            opacity=alt.when(pointer).then(alt.value(1)).otherwise(alt.value(0)),
+            tooltip=[*tips, *(alt.Tooltip(f"{line}:Q", format="+,.2f") for line in lines)],
+        )
+        .add_params(pointer),
     )

@@ -1,6 +1,5 @@
 """The one set of filters. It lives in the session, apart from its widgets, so that it survives every page change."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from datetime import date
@@ -9,12 +8,13 @@ from typing import Any
 import streamlit as st
 
 from theread.dashboard import data
-from theread.dashboard.blocks import empty_state, note, notice
+from theread.dashboard.blocks import distinct, empty_state, note, notice
+from theread.dashboard.chips import chips
 from theread.dashboard.links import page_url
 from theread.poker.games import game_name
 from theread.reports.filters import Choices, Filters, choices, seat_conditions
 
-_IN_BAR = ("player", "position", "stake", "since", "until")
+_IN_BAR = ("player", "position", "stake", "since", "until", "seated", "chance", "took", "showdown", "all_in", "money")
 
 
 def current_filters() -> Filters:
@@ -37,12 +37,12 @@ def require_hands() -> Choices:
     return present
 
 
-def filter_bar(for_one_player: bool = False) -> Filters:
+def filter_bar(for_one_player: bool = False, no_player: str = "Anyone") -> Filters:
     """A page about one player has no use for the choice of player, and offers the position itself."""
     present, filters = require_hands(), current_filters()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not for_one_player:
-            _choose("player", "Player", present.players, "Anyone")
+            _choose("player", "Player", present.players, no_player)
             _choose("position", "Position", {name: name for name in present.positions})
         _choose("stake", "Stake", {name: name for name in present.stakes})
         for name, label in (("since", "From"), ("until", "To")):
@@ -51,6 +51,9 @@ def filter_bar(for_one_player: bool = False) -> Filters:
         with st.popover(f"More ({chosen})" if chosen else "More", icon=":material/tune:", key="more filters"):
             _more(present)
         st.button("Clear", on_click=_clear, disabled=filters == Filters())
+    chips(filters)
+    if st.session_state.pop("broken_link", False):
+        notice("The filters in that link could not be read, so they were not applied.", "bad")
     try:
         seat_conditions(filters)
     except ValueError as error:
@@ -73,6 +76,7 @@ def _more(present: Choices) -> None:
         _choose("pot_type", "Pot type", {name: name for name in present.pot_types})
         _choose("game", "Game", {key: game_name(key) for key in present.games})
         st.text_input("Hole cards", None, placeholder="TT+, AQs or AhKh", **_tie("cards"))
+    _choose("tag", "Tag", {tag: tag for tag in present.tags})
     note("Position, stack and cards are the chosen player's, or else the hero's.")
 
 
@@ -80,13 +84,11 @@ def _choose(name: str, label: str, options: Mapping[Any, str], placeholder: str 
     value = getattr(current_filters(), name)
     if value is not None and value not in options:  # its hands were withdrawn, yet it still filters
         options = {value: "No longer stored", **options}
-    # Streamlit tells options apart by their labels, and two players can share a name.
-    seen: Counter[str] = Counter()
-    labels = {}
-    for option, text in options.items():
-        seen[text] += 1
-        labels[option] = text if seen[text] == 1 else f"{text} #{seen[text]}"
-    st.selectbox(label, list(labels), None, labels.__getitem__, placeholder=placeholder, **_tie(name))
+    labels = distinct(options)
+    # The default, fuzzy search scores and sorts every option at each key, and buries a short name among long ones.
+    st.selectbox(
+        label, list(labels), None, labels.__getitem__, placeholder=placeholder, filter_mode="contains", **_tie(name)
+    )
 
 
 def _blinds(name: str, label: str) -> None:
@@ -106,4 +108,5 @@ def _tie(name: str) -> dict[str, Any]:
 
 
 def _clear() -> None:
+    st.session_state.pop("drilled", None)
     st.session_state.filters = Filters()

@@ -1,5 +1,6 @@
 """Hands as rows, each a link to the replayer."""
 
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
@@ -12,10 +13,23 @@ from theread.dashboard.playing_cards import cards_html
 _TITLES = ("Played (UTC)", "Stake", "Player", "Cards", "Board", "Pot type", "Pot (bb)", "Result", "Result (bb)")
 
 
-def hands_html(page: pd.DataFrame) -> str:
-    """From the columns of `reports.hands.hand_page`."""
-    rows = [(hand_url(hand["id"]), _cells(hand)) for hand in page.to_dict("records")]
-    return list_html(_TITLES, rows, right=_TITLES[-3:])
+def hands_html(
+    page: pd.DataFrame, tags: Mapping[str, list[str]] | None = None, notes: Mapping[str, str] | None = None
+) -> str:
+    """From the columns of `reports.hands.hand_page`, and from `reports.hands.marks`."""
+    tags, notes, rows = tags or {}, notes or {}, []
+    marked = bool(tags or notes)
+    for hand in page.to_dict("records"):
+        own = _marks(tags.get(hand["id"], []), notes.get(hand["id"], ""))
+        rows.append((hand_url(hand["id"]), _cells(hand) + [own] * marked))
+    return list_html([*_TITLES, *["Tags"] * marked], rows, right=_TITLES[-3:])
+
+
+def _marks(tags: list[str], note: str) -> str:
+    more = f" <small>+{len(tags) - 2}</small>" * (len(tags) > 2) + " <small>note</small>" * bool(note)
+    tip = escape(f"{', '.join(tags)}\n{note[:300]}".strip())
+    shown = " ".join(tag_html(tag, "good") for tag in tags[:2])
+    return f'<span title="{tip}"><bdi>{shown}</bdi>{more}</span>'
 
 
 def _cells(hand: dict[Any, Any]) -> list[str]:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from theread.dashboard import data, jobs
 from theread.dashboard.blocks import empty_state, notice, section
-from theread.replay.withdrawal import withdraw
 from theread.reports.imports import import_table
 
 _COLUMNS = {
@@ -27,8 +26,6 @@ def import_history() -> None:
     section("Imports")
     shown = table.assign(started_at=table["started_at"].str[:16].str.replace("T", " "))
     st.dataframe(shown, hide_index=True, column_order=list(_COLUMNS), column_config=_COLUMNS)
-    if said := st.session_state.pop("withdrawn", None):
-        notice(said, "good")
     live = table[table["state"] != "withdrawn"]
     labels = {int(number): f"{number}. {label}" for number, label in zip(live["id"], live["label"], strict=True)}
     if not labels:
@@ -45,8 +42,5 @@ def import_history() -> None:
     if chosen is not None:
         notice("Its hands will go, except those that another import also supplied. Importing again brings them back.")
         if st.button("Withdraw", icon=":material/undo:", disabled=jobs.busy()):
-            with st.spinner("Withdrawing…"):
-                gone = withdraw(data.database(), chosen)
-            jobs.forget_outcome()
-            st.session_state.withdrawn = f"Import {chosen} is withdrawn. Hands removed: {gone:,}."
+            jobs.start(f"Withdrawing import {chosen}", ["withdraw", str(chosen), "--no-replay", "--json"])
             st.rerun()

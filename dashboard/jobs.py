@@ -81,11 +81,6 @@ def job_panel(show_outcome: Callable[[Outcome], None]) -> None:
             show_outcome(job.outcome)
 
 
-def forget_outcome() -> None:
-    if not busy():
-        _JOBS.pop(database_target(), None)
-
-
 @st.fragment(run_every=0.5)
 def _progress(job: Job) -> None:
     if job.outcome is not None:

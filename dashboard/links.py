@@ -1,8 +1,12 @@
 """Addresses inside the dashboard. They are real links, but a plain click keeps the session, and so the filters."""
 
+from dataclasses import replace
+from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import streamlit as st
+
+from theread.dashboard.drill import come_back_up, drill_down
 
 # A page is found by its file's name; a hand or a player, by these parameters on any page.
 PAGE_OF = {"hand": "hands", "player": "opponents"}
@@ -50,6 +54,11 @@ def setting_url(key: str, value: int) -> str:
     return "#" + urlencode({key: value})
 
 
+def unset_url(name: str) -> str:
+    """Removes one of the filters, and stays on the page."""
+    return f"#unset={name}"
+
+
 def go(page: str, **parameters: str) -> None:
     st.switch_page(f"views/{page}.py", query_params=parameters)
 
@@ -59,10 +68,18 @@ def follow_links(current: str, pages: list[str]) -> None:
     catcher = st.components.v2.component("links", js=_CATCH_CLICKS)
     clicked = catcher(key="links", on_clicked_change=lambda: None, height=0).get("clicked")
     address = urlsplit(clicked or "")
+    if current != "hands":
+        come_back_up()
+    if address.fragment.startswith("unset="):
+        removed: dict[str, Any] = {address.fragment.removeprefix("unset="): None}
+        st.session_state.filters = replace(st.session_state.filters, **removed)
+        return
     if address.fragment:
         st.session_state.update({key: int(value) for key, value in parse_qsl(address.fragment)})
         return
     parameters = dict(parse_qsl(address.query)) if clicked else st.query_params.to_dict()
     page = parameters.pop("page", None) or next((PAGE_OF[name] for name in parameters if name in PAGE_OF), current)
-    if page in pages and (clicked or page != current):
+    if only := parameters.pop("only", None):
+        drill_down(only)
+    if page in pages and (clicked or only or page != current):
         go(page, **parameters)

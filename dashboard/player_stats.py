@@ -5,21 +5,31 @@ from typing import Any
 
 import pandas as pd
 
+from theread.dashboard.drill import hands_url
+from theread.poker.statistics import RATES
+from theread.reports.filters import Filters
+from theread.reports.statistics import LABELS
+
 FEWEST = 10  # chances, below which no figure is shown
-LABELS = {
-    "vpip": "VPIP", "pfr": "PFR", "three_bet": "3-bet", "fold_to_three_bet": "Fold to 3-bet", "c_bet": "C-bet",
-    "wtsd": "WTSD", "af": "AF", "bb_per_100": "bb/100",
-}  # fmt: skip
-_SCALES = {"af": (1, ".1f", ""), "bb_per_100": (1, "+.0f", "")}  # the factor, the format and the unit
+# The factor, the format and the unit.
+_SCALES = {"af": (1, ".1f", ""), "bb_per_100": (1, "+.0f", ""), "all_in_bb_per_100": (1, "+.0f", "")}
 _SHARE = (100, ".0f", "%")
 
 
 def tile(row: Mapping[Any, Any], name: str) -> tuple[str, str, str]:
     """For `blocks.figures`, from a row with the columns of `reports.statistics.figures`."""
     scale, form, unit = _SCALES.get(name, _SHARE)
-    if row[f"{name}_n"] < FEWEST or pd.isna(row[name]):
+    if row[f"{name}_n"] < FEWEST or pd.isna(row[f"{name}_low"]):
         return LABELS[name], "–", f"too little data ({row[f'{name}_n']:,})"
     return LABELS[name], f"{scale * row[name]:{form}}{unit}", _interval(row, name)
+
+
+def behind(filters: Filters, name: str) -> str:
+    """The address of the hands that make a statistic what it is."""
+    if name in RATES:
+        return hands_url(filters, took=name)
+    narrower: dict[str, dict[str, Any]] = {"af": {"chance": "wtsd"}, "all_in_bb_per_100": {"all_in": True}}
+    return hands_url(filters, **narrower.get(name, {}))
 
 
 def stat_columns(table: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -29,7 +39,7 @@ def stat_columns(table: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, d
     for name in names:
         scale, form, unit = _SCALES.get(name, _SHARE)
         part = table[[name, f"{name}_n", f"{name}_low", f"{name}_high"]]
-        enough = (part[f"{name}_n"] >= FEWEST) & part[name].notna()
+        enough = (part[f"{name}_n"] >= FEWEST) & part[f"{name}_low"].notna()
         columns[name] = (scale * part[name]).where(enough)
         spelled = [_interval(row, name) for row in part[enough].to_dict("records")]
         columns[f"{name}_interval"] = pd.Series(spelled, part.index[enough], str).reindex(

@@ -48,5 +48,13 @@ def filled(monkeypatch, stored):
 
 
 @pytest.fixture
+def own_db(tmp_path):
+    """The database behind `empty`, for a test to fill."""
+    db = open_database(tmp_path / "empty.db")
+    yield db
+    db.dispose()
+
+
+@pytest.fixture
 def empty(monkeypatch, tmp_path):
     return _opener(monkeypatch, tmp_path / "empty.db")

@@ -6,10 +6,12 @@ import shutil
 import socket
 import subprocess
 import sys
+import tomllib
 import zipfile
 from contextlib import closing
 from urllib.parse import urlencode
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -74,7 +76,7 @@ def choose(page, label, option):
 
 
 def test_a_filtered_hand_is_opened_stepped_through_and_left_with_the_filter_kept(page):
-    page.goto("/")
+    page.goto("/hands")
     choose(page, "Player", "Cat")
     expect(page.locator(".tr-list > a")).to_have_count(1)
     page.locator(".tr-list > a").click()
@@ -129,6 +131,32 @@ def test_an_uploaded_zip_is_imported_and_its_refusal_keeps_the_users_name_for_it
     page.get_by_role("button", name="Import files").click()
     expect(page.locator(".tr-figures b")).to_have_text(["1", "0", "0", "1"])
     expect(page.locator("td", has_text="bad.phh")).to_contain_text("**März** 2025.zip")
+
+
+def test_a_figure_leads_to_its_hands_which_are_exported_and_going_back_undoes_it(page):
+    page.goto("/")
+    choose(page, "Player", "Bob")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+    tiles = page.locator(".tr-figures b")
+    everything = tiles.first.inner_text()
+    page.locator(".tr-figures a", has=page.get_by_text("Showdown", exact=True)).click()
+    expect(page.locator(".tr-chips")).to_contain_text("Reached a showdown")
+    expect(page.locator(".tr-list > a")).to_have_count(1)
+
+    def download(label):
+        with page.expect_download() as waiting:
+            page.get_by_role("button", name=label).click()
+        return waiting.value.path().read_bytes()
+
+    page.get_by_role("button", name="Export").click()
+    assert [hand["players"] for hand in tomllib.loads(download("PHH").decode()).values()] == [["Ann", "Bob", "Cat"]]
+    assert list(pd.read_csv(io.BytesIO(download("CSV")))["pot"]) == [161]
+    assert list(pd.read_parquet(io.BytesIO(download("Parquet")))["pot"]) == [161]
+    page.keyboard.press("Escape")
+    page.locator(".tr-chips a").click()
+    expect(page.locator(".tr-list > a")).to_have_count(25)
+    page.go_back()
+    expect(tiles.first).to_have_text(everything)
 
 
 @pytest.mark.parametrize(("host", "status"), [("localhost", b"101"), ("rebound.example", b"403")])

@@ -29,7 +29,9 @@ def test_pasted_hands_go_in_around_a_refusal_then_are_read_and_withdrawn(empty):
     assert len(app.dataframe[0].value) == 1  # reruns started no second import
 
     app.selectbox(key="withdraw").set_value(1).run()
-    assert "Hands removed: 2" in words(press(app, "Withdraw"))
+    press(app, "Withdraw")
+    assert jobs.busy()  # in a process of its own, like an import
+    assert "Hands removed: 2" in words(finished(app))
     assert "No hands yet" in words(app.switch_page("views/hands.py").run())
 
 
@@ -37,10 +39,10 @@ def test_a_folder_is_imported_by_its_path_as_windows_copies_it(empty, tmp_path):
     folder = tmp_path / "--my hands"
     folder.mkdir()
     (folder / "one.phh").write_text(steal(1), encoding="utf-8")
-    app = empty("imports")
+    app = empty("overview")  # an empty home page imports on the spot
     app.checkbox(key="read_now").uncheck()
     app.text_input[0].set_value(f'"{folder}"')
-    assert "Imported 1 new" in words(finished(press(app, "Import path")))
+    assert "Imported 1 new" in words(finished(press(app, "Import path").switch_page("views/imports.py")))
 
 
 def test_a_wrong_or_missing_source_starts_nothing(empty, tmp_path):

@@ -17,7 +17,7 @@ def rows(app):
     return re.findall(r'href="\./\?hand=([^"]+)"', markup(app))
 
 
-@pytest.mark.parametrize("page", ["hands", "opponents", "imports"])
+@pytest.mark.parametrize("page", ["overview", "hands", "opponents", "imports"])
 def test_an_empty_page_says_what_to_do(empty, page):
     assert "theread demo" in words(empty(page))
 

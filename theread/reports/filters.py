@@ -48,6 +48,7 @@ class Filters:
     took: str | None = None  # the seat did it
     showdown: bool | None = None  # the seat reached one, or did not
     all_in: bool | None = None  # the seat's result differs from its all-in EV, or does not
+    seated: bool | None = None  # True: there is such a seat, so hands that the hero only watched are left out
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +156,8 @@ def seat_conditions(filters: Filters) -> Conditions:
     for mask, rate in ((seats.c.chances, filters.chance), (seats.c.taken, filters.took)):
         if rate is not None:
             conditions.append(mask.bitwise_and(1 << RATES.index(rate)) != 0)
+    if filters.seated:
+        conditions.append(seats.c.seat >= 0)
     if filters.all_in is not None:
         conditions.append(seats.c.luck != 0 if filters.all_in else seats.c.luck == 0)
     if filters.cards and filters.cards.strip():

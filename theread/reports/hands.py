@@ -14,7 +14,7 @@ from theread.reports.filters import Filters, focus, seat_conditions
 from theread.reports.selection import from_seats, passing
 from theread.store import log
 from theread.store.rows import batched
-from theread.store.schema import hands, seats
+from theread.store.schema import hands, notes, seats, tags
 
 Order: TypeAlias = Literal["newest", "oldest", "biggest pot"]
 ORDERS: dict[Order, tuple[ColumnElement[Any], ...]] = {
@@ -72,6 +72,16 @@ def load_hand(db: Engine, hand_id: str) -> Hand | None:
 def tags_and_note(db: Engine, hand_id: str) -> tuple[list[str], str]:
     with db.connect() as connection:
         return annotation(connection, hand_id)
+
+
+def marks(db: Engine, hand_ids: tuple[str, ...]) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """The tags and the notes of those of the hands that have any."""
+    tagged: dict[str, list[str]] = {}
+    with db.connect() as connection:
+        for row in connection.execute(select(tags).where(tags.c.hand_id.in_(hand_ids)).order_by(tags.c.tag)):
+            tagged.setdefault(row.hand_id, []).append(row.tag)
+        noted = connection.execute(select(notes).where(notes.c.hand_id.in_(hand_ids)))
+        return tagged, {row.hand_id: row.note for row in noted}
 
 
 def sample_hands(db: Engine, filters: Filters, limit: int) -> list[tuple[Hand, int]]:

@@ -35,17 +35,25 @@ def results(db: Engine, filters: Filters, by: Grouping = "all") -> pd.DataFrame:
 
     Where a group mixes kinds of money, those columns are None. The group "" holds the hands that lack the value.
     """
+    return results_in_both_units(db, filters, by).drop(columns=[f"{line}_bb" for line in LINES])
+
+
+def results_in_both_units(db: Engine, filters: Filters, by: Grouping = "all") -> pd.DataFrame:
+    """`results`, and each of LINES in big blinds under its name with ``_bb``."""
     group = GROUPINGS[by].label("grouped")
-    columns = (group, hands.c.money, *(func.sum(amount) for amount in _AMOUNTS), *SUMS.values())
+    summed = SUMS | {"showdown_bb": func.sum(case((seats.c.showdown, seats.c.net_bb), else_=0))}
+    columns = (group, hands.c.money, *(func.sum(amount) for amount in _AMOUNTS), *summed.values())
     with db.connect() as connection:
         rows = connection.execute(_theirs(connection, filters, *columns).group_by(group, hands.c.money)).all()
     names = [_CLASS.get(row[0], "") if by == "starting hand" else row[0] for row in rows]
-    sums = pd.DataFrame([row[5:] for row in rows], columns=list(SUMS), dtype=float).groupby(pd.Index(names)).sum()
+    sums = pd.DataFrame([row[5:] for row in rows], columns=list(summed), dtype=float).groupby(pd.Index(names)).sum()
     amounts: dict[str, list[Any]] = {name: [] for name in sums.index}
     for name, row in zip(names, rows, strict=True):
         amounts[name].append(row[1:5])
     exact = pd.DataFrame(map(_in_money, amounts.values()), sums.index, ["money", *LINES], dtype=object)
-    table = pd.concat([exact, sums["won_bb"].round(6), figures(sums)], axis=1)
+    in_blinds = (sums["won_bb"], sums["all_in_bb"], sums["showdown_bb"], sums["won_bb"] - sums["showdown_bb"])
+    blinds = pd.DataFrame({f"{line}_bb": total for line, total in zip(LINES, in_blinds, strict=True)})
+    table = pd.concat([exact, sums["won_bb"].round(6), figures(sums), blinds.round(6)], axis=1)
     return _in_order(table, by)
 
 

@@ -1,0 +1,59 @@
+"""Exports and the backup. Streamlit calls for a file's bytes only when its button is pressed."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from io import BytesIO
+from typing import BinaryIO
+
+import streamlit as st
+from sqlalchemy import Engine
+
+from theread.dashboard import data
+from theread.dashboard.blocks import note, section
+from theread.reports import export
+from theread.reports.filters import Filters
+from theread.reports.tables import TableName, table_chunks
+from theread.store.backup import write_backup
+
+_ROWS = {"hands": "Hand", "seats": "Seat", "decisions": "Decision", "players": "Player"}
+
+
+def export_button(filters: Filters, tables: Sequence[TableName]) -> None:
+    db = data.database()
+    with st.popover("Export", icon=":material/download:"), st.container(width=380):
+        section("Hand histories", "All that pass the filters")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            mask = st.checkbox("Mask the names", key="mask", width="stretch")
+            _offer("PHH", "masked-hands.phhs" if mask else "hands.phhs", lambda out: _histories(db, filters, mask, out))
+        section("Table", "Names are not masked")
+        table = st.segmented_control(
+            "One row for each", tables, default=tables[0], required=True, format_func=_ROWS.__getitem__
+        )
+        with st.container(horizontal=True):
+            _offer("CSV", f"{table}.csv", lambda out: export.write_csv(table_chunks(db, table, filters), out))
+            _offer(
+                "Parquet", f"{table}.parquet", lambda out: export.write_parquet(table_chunks(db, table, filters), out)
+            )
+        note("The file is made in memory. For over 100,000 hands, use: theread export")
+
+
+def backup_button() -> None:
+    db = data.database()
+    section("Backup", "Every hand, tag, note and link, in one file")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _offer("Download a backup", f"theread-{date.today()}.jsonl.gz", lambda out: write_backup(db, out))
+        note("To restore it: theread --db NEW restore FILE")
+
+
+def _histories(db: Engine, filters: Filters, mask: bool, out: BinaryIO) -> int:
+    hands = export.filtered_hands(db, filters)
+    return export.write_phh(export.masked(hands) if mask else hands, out)
+
+
+def _offer(label: str, name: str, write: Callable[[BinaryIO], int]) -> None:
+    def made() -> bytes:
+        out = BytesIO()
+        write(out)
+        return out.getvalue()
+
+    st.download_button(label, made, name, "application/octet-stream", on_click="ignore", icon=":material/download:")
