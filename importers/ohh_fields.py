@@ -30,13 +30,15 @@ def parts(parent: Object, name: str) -> list[Object]:
 
 def text(parent: Object, name: str) -> str:
     value = parent.get(name)
+    if type(value) is int:
+        return str(value)[:LONGEST_TEXT]
     if type(value) is str and len(value) <= LONGEST_TEXT and (value.isprintable() or not _UNSTORABLE.search(value)):
         return value.strip()
-    if type(value) is int or (type(value) is float and value.is_integer()):
+    if type(value) is float and value.is_integer():
         return str(int(value))[:LONGEST_TEXT]
     if value is None:
         return ""
-    raise ValueError(f"{name} is not text of up to {LONGEST_TEXT} characters")
+    raise ValueError(f"{name} is not plain text of up to {LONGEST_TEXT} characters")
 
 
 def whole(parent: Object, name: str) -> int | None:

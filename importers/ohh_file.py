@@ -57,8 +57,8 @@ def _objects(line: int, text: str) -> Iterator[tuple[int, str]]:
     if text[:1] + text[-1:] == "{}" and text.count("{") == text.count("}") and text.count('"pots"') == 1:
         yield line, text + "\n"
         return
-    at = 0
-    while _FIELD.search(text, at) or (at and "{" in text[at:]):
+    at, last_field, last_brace = 0, max([found.start() for found in _FIELD.finditer(text)], default=-1), text.rfind("{")
+    while at <= last_field or 0 < at <= last_brace:
         between = _BETWEEN.match(text, at)
         start = between.end() if between else at
         line += text.count("\n", at, start)

@@ -38,7 +38,8 @@ def translate(text: str) -> Hand:
         raise LineError(f"the row {entries[0][:120]!r} is not understood")
     number, key, game, dealer = start.groups()
     if f"{END}{number} --" not in entries:
-        raise LineError(CUT_OFF, rows[-1][0])
+        offset, row = next((row for row in rows if END.strip("- #") in row[1]), (rows[-1][0], ""))
+        raise LineError(f"the row {row[:120]!r} does not end hand #{number}" if row else CUT_OFF, offset)
     transcript = Transcript(*_game(game), site="PokerNow", number=number, played_at=note["at"], rake=0)
     transcript.table_size, transcript.tournament = 10, note.get("tournament", "")
     seating = _seat(transcript, rows)
@@ -67,7 +68,7 @@ def _parts(text: str) -> tuple[dict[str, Any], list[str]]:
 @lru_cache(maxsize=64)
 def _game(name: str) -> tuple[str, Limit]:
     name = name.strip(" ()")
-    found = _GAME.fullmatch(name.lower() or "no limit hold'em")  # early logs name no game, as there was only one
+    found = _GAME.fullmatch(name.lower() or "no limit hold'em")  # a log that names no game is of the default one
     if not found:
         raise LineError(f"the game {name!r} is not supported")
     limit, omaha, size, low = found.groups()

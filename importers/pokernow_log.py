@@ -46,8 +46,8 @@ def _games(rows: list[Row]) -> Iterator[tuple[str, list[_Cut]]]:
     groups: list[list[Row]] = [[]]
     playing = False
     for row in rows:
-        if row[1].startswith(("-- ", "Player")):
-            if row[1].startswith(START) or (not playing and row[1].startswith(STACKS)):
+        if row[1].startswith(("-- ", "Player", DAMAGED)):
+            if row[1].startswith((START, f"{DAMAGED}-- s")) or (not playing and row[1].startswith(STACKS)):
                 groups.append([])
                 playing = True
             elif row[1].startswith(END):

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from theread.importers.amounts import amount
 from theread.importers.entries import LineError
-from theread.importers.pokernow_rows import DAMAGED
 from theread.importers.transcript import CUT_OFF, Transcript
 from theread.poker import cards
 
@@ -27,19 +26,20 @@ _RETURN = re.compile(rf"Uncalled bet of {_SUM} returned to {NAME}")
 _PAYMENT = re.compile(rf"paid {_SUM} (.{{,80}}?)to {NAME}(.*)")
 _PRIZE = re.compile(rf"collected {_SUM} from the .*")
 _QUIT = re.compile(rf"The player {NAME} quits the game .*")
-_MONEY = re.compile(r'(?:^|" )(?:paid|pays|posts|bets|calls|raises|collected|received|wins|won|gained)\b.*[0-9]')
+_MONEY = re.compile(r'(?:^|" )(?:paid|pays|posts|bets|calls|raises|collected|received|wins|won|gained)\b.{,100}[0-9]')
 
 
 def read(transcript: Transcript, rows: list[tuple[int, str]], last: bool) -> None:
     """Add the steps of rows, each given with its offset. `last` says that no hand follows in the log."""
     players, steps = transcript.players, transcript.steps
     others = []
+    quits: dict[str, tuple[int, int]] = {}  # the steps before a player quit, and the offset
     for offset, row in rows:
         try:
             label, _, said = row[1:].partition('" ')
             if label not in players or row[0] != '"':
                 if not (found := _SPOKEN.fullmatch(row)):
-                    _table_row(transcript, offset, row, rows)
+                    _table_row(transcript, offset, row, quits)
                     continue
                 label, said = _seated(transcript, found[1]), found[2]
             if move := _move(said):
@@ -48,6 +48,9 @@ def read(transcript: Transcript, rows: list[tuple[int, str]], last: bool) -> Non
                 others.append((offset, label, said))
         except ValueError as error:
             raise LineError(str(error), offset) from None
+    for label, (count, offset) in sorted(quits.items(), key=lambda quit: -quit[1][0]):
+        if label in players and all(step[2] != label for step in steps[count:]):
+            steps.insert(count, (offset, "leave", label, 0, ""))
     if others:
         _side_games(transcript, others, last)
 
@@ -73,18 +76,14 @@ def _move(said: str) -> tuple[str, int, str] | None:
     return None
 
 
-def _table_row(transcript: Transcript, offset: int, row: str, rows: list[tuple[int, str]]) -> None:
+def _table_row(transcript: Transcript, offset: int, row: str, quits: dict[str, tuple[int, int]]) -> None:
     if found := _BOARD.fullmatch(row):
         board = "".join([holding(card.strip()) for card in found[3].replace("[", ",").replace("]", "").split(",")])
         transcript.steps.append((offset, "board", "", 1 if found[2] else 0, board))
     elif found := _RETURN.fullmatch(row):
         transcript.steps.append((offset, "return", _seated(transcript, found[2]), amount(found[1]), ""))
     elif found := _QUIT.fullmatch(row):
-        acts = f'"{found[1]}" '
-        if not any(later.startswith(acts) for _, later in rows[rows.index((offset, row)) :]):
-            transcript.steps.append((offset, "leave", found[1], 0, ""))
-    elif row.startswith(DAMAGED.strip()):
-        raise ValueError("the row is cut off or damaged")
+        quits[found[1]] = len(transcript.steps), offset
     elif row.startswith('"') or (_MONEY.search(row) and not row.startswith(("The ", "WARNING", "Game Config"))):
         raise ValueError(f"the row {row[:80]!r} is not understood")
 
