@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from theread.importers import eight88_cards, room_text
+from theread.importers import eight88_cards, eight88_pots, room_text
 from theread.importers.amounts import amount, currency
-from theread.importers.builder import build
 from theread.importers.entries import CancelledHandError, LineError
 from theread.importers.transcript import Player, Transcript
 from theread.poker.games import Limit
@@ -36,7 +35,7 @@ def recognise(head: str) -> bool:
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    return room_text.hands(_with_openings(lines), _OPENING, ("#Game No : ",))
+    return room_text.hands(_with_openings(lines), _OPENING, ("#Game No : ",), ("** Summary **",))
 
 
 def _with_openings(lines: Iterable[str]) -> Iterator[str]:
@@ -62,37 +61,7 @@ def translate(text: str) -> Hand:
     if not any(line.startswith("** Dealing") for line in lines) and not room_text.posted(transcript, "big-blind"):
         raise CancelledHandError("no one posted the big blind, so no cards were dealt")
     _spell_cards(transcript)
-    if not transcript.big_blind:
-        _match_antes(transcript)
-    return _build(transcript, "did not show" in text)
-
-
-def _match_antes(transcript: Transcript) -> None:
-    """A BLAST ends with everyone's whole stack as the ante, and what no one can match is never collected."""
-    antes = sorted(step[3] for step in transcript.steps if step[1] == "ante")
-    if len(antes) > 1:
-        steps = transcript.steps
-        steps[:] = [(*step[:3], min(step[3], antes[-2]), "") if step[1] == "ante" else step for step in steps]
-
-
-def _build(transcript: Transcript, unshown: bool) -> Hand:
-    """What a player collects holds an uncalled bet only after a walk, and at times after an all-in."""
-    transcript.uncalled_in_wins = False
-    try:
-        hand = build(transcript)
-    except LineError:
-        transcript.uncalled_in_wins = None
-        return build(transcript)
-    for index, seat in enumerate(hand.seats if hand.rake else ()):
-        put_in = sum(action.amount for action in hand.actions if action.seat == index) if seat.won else 0
-        if put_in > seat.paid:  # an uncalled bet so small that the rake could hide it
-            if hand.showdown and any(step[1:4] == ("win", seat.name, put_in - seat.paid) for step in transcript.steps):
-                transcript.uncalled_in_wins = True
-                return build(transcript)
-            if not hand.showdown and not unshown and put_in == seat.stack:
-                transcript.uncalled_in_wins = None
-                return build(transcript)
-    return hand
+    return eight88_pots.build_hand(transcript, "did not show" in text)
 
 
 def _read_heading(transcript: Transcript, lines: list[str]) -> int:
@@ -112,6 +81,8 @@ def _read_heading(transcript: Transcript, lines: list[str]) -> int:
     transcript.number = transcript.key = banner[1]
     transcript.big_blind = amount(stakes[2])
     transcript.small_blind = amount(stakes[1]) if transcript.big_blind else 0  # a BLAST ends in antes alone
+    if "Jackpot table" in stakes[0]:
+        transcript.fee_allowance = transcript.big_blind
     if stakes[5]:
         transcript.played_at = room_text.played_at(_DAY_FIRST.sub(r"\3-\2-\1", stakes[5]), "UTC")
     transcript.table, transcript.tournament = table[1] or table[3] or "", table[2] or ""
@@ -130,7 +101,10 @@ def _read_play(transcript: Transcript, lines: list[str], start: int) -> None:
     try:
         for offset in range(start, len(lines)):
             line = lines[offset]
-            if line.startswith("** "):
+            name, _, said = line.rpartition(" ")
+            if (said == "folds" or said == "checks") and name in players:  # half of all lines
+                steps.append((offset, said[:-1], name, 0, ""))
+            elif line.startswith("** "):
                 run += line == "** Second runout **"
                 if line.startswith("** Dealing") and line.endswith("]"):
                     steps.append((offset, line.split()[2], "", run, line.partition("[")[2][:-1]))
@@ -153,8 +127,6 @@ def _read_play(transcript: Transcript, lines: list[str], start: int) -> None:
 
 @lru_cache(maxsize=2**14)
 def _read_words(said: str) -> tuple[tuple[str, int, str], ...]:
-    if said in ("folds", "checks"):
-        return ((said[:-1], 0, ""),)
     words, _, rest = said.partition(" [")
     inside = rest.partition("]")[0]
     if words in _VERBS:

@@ -31,7 +31,8 @@ def recognise(head: str) -> bool:
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    return room_text.hands(lines, _OPENING, ("Ignition Hand #", "Bovada Hand #", "Bodog Hand #", "Bodog.eu Hand #"))
+    openings = ("Ignition Hand #", "Bovada Hand #", "Bodog Hand #", "Bodog.eu Hand #")
+    return room_text.hands(lines, _OPENING, openings, ("*** SUMMARY ***",))
 
 
 def translate(text: str) -> Hand:
@@ -91,9 +92,10 @@ def _holdings_at_end(summary: list[str], numbers: dict[int, str]) -> dict[str, s
 
 def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, held: dict[str, str]) -> None:
     steps, board, dealt = transcript.steps, "", False
+    converted, antes = "[MVS]" in lines[0], "Ante chip" in "".join(lines)
     for offset in range(start, end):
         try:
-            step = read_line(lines[offset])
+            step = read_line(lines[offset], converted)
         except ValueError as error:
             raise LineError(str(error), offset) from None
         if step is None:
@@ -107,15 +109,15 @@ def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, h
         elif verb == "board" or verb == "street":
             verb, named = "board", named if verb == "board" else board + named
             board = named
-        elif verb == "show":  # the line gives the best five cards, not the holding
-            named = held.get(label, "")
+        elif verb == "show":  # the line mostly gives the best five cards, not the holding
+            named = held.get(label, named if len(named) in (4, 8) else "")
         elif verb == "fold" and named:
             steps.append((offset, "fold", label, 0, ""))
             verb = "show"
         elif verb in _NEVER_TWICE and steps and steps[-1][1:] == step:
             continue  # a client that reconnects writes the last move again
         elif verb == "bet" and not dealt:
-            verb = _forced_all_in(transcript, label, any("Ante chip" in line for line in lines))
+            verb = _forced_all_in(transcript, label, antes)
         steps.append((offset, verb, label, chips, named))
     if not dealt:
         raise CancelledHandError("the hand ended before any cards were dealt")
@@ -123,11 +125,12 @@ def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, h
 
 def _forced_all_in(transcript: Transcript, label: str, antes: bool) -> str:
     """What a player was paying, where the file says only that it put them all in."""
-    if antes and all(step[2] != label for step in transcript.steps):
+    earlier = transcript.steps[:40]
+    if antes and all(step[2] != label for step in earlier):
         return "ante"
     if label == "Big Blind":
         return "big-blind"
-    blinds_due = all(step[1] == "ante" for step in transcript.steps)
+    blinds_due = all(step[1] == "ante" for step in earlier)
     return "small-blind" if label == "Small Blind" or (label == "Dealer" and blinds_due) else "blinds"
 
 
@@ -153,14 +156,18 @@ def _read_summary(transcript: Transcript, lines: list[str], end: int, numbers: d
 
 def _set_stakes(transcript: Transcript, about: str) -> None:
     """A cash table's stakes are only in the file's name, so a blind that is missing or all in is told by the other."""
-    whole = {
-        verb: chips
-        for _, verb, label, chips, _ in transcript.steps[:12]
-        if verb.endswith("-blind") and label in transcript.players and chips != transcript.players[label].stack
-    }
+    whole, left = {}, {label: player.stack or 0 for label, player in transcript.players.items()}
+    for _, verb, label, chips, _ in transcript.steps:
+        if verb not in ("ante", "small-blind", "big-blind") or label not in left:
+            break
+        left[label] -= chips
+        if left[label]:
+            whole[verb] = chips
     if found := _STAKES.search(about):
         room_text.set_stakes(transcript, amount(found[1] or found[3]), amount(found[2] or found[4]))
-        return
+        if whole.get("big-blind", transcript.big_blind) == transcript.big_blind:  # some levels are misprinted
+            return
+        transcript.big_bet = 0
     usual = room_text.usual_big_blind(whole.get("small-blind", 0))
     transcript.big_blind = whole.get("big-blind") or max(usual, room_text.posted(transcript, "big-blind"))
     transcript.small_blind = whole.get("small-blind") or room_text.usual_small_blind(transcript.big_blind)

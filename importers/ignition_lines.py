@@ -28,7 +28,7 @@ _WHY = re.compile(r" ?\((?:timeout|auth|disconnect)\)")
 
 
 @lru_cache(maxsize=2**15)  # with positions for names, nearly every line has been seen before
-def read_line(line: str) -> tuple[str, str, int, str] | None:
+def read_line(line: str, converted: bool) -> tuple[str, str, int, str] | None:
     """A step without its offset, or None for a line that does not bear on the hand.
 
     Two verbs are not the builder's: "deal" ends the forced bets, and "street" gives only a board's new cards.
@@ -43,9 +43,11 @@ def read_line(line: str) -> tuple[str, str, int, str] | None:
     label = label.removesuffix("[ME]").rstrip()
     words = _WHY.sub("", said.lower())
     if (found := _CHIPS.fullmatch(words)) and found[1] in _WITH_CHIPS:
+        if found[3] and not converted:  # the chips added leave no doubt where the player has posted a dead blind
+            return "bet", label, amount(found[2]), ""
         return _WITH_CHIPS[found[1]], label, amount(found[3] or found[2]), ""
     if words.startswith("showdown"):
-        return "show", label, 0, ""
+        return "show", label, 0, bracketed(said)
     for start, verb in _WITH_CARDS:
         if words.startswith(start):
             return verb, label, 0, bracketed(said)

@@ -17,15 +17,20 @@ from theread.poker.hand import Hand
 
 LONGEST_LINE = 1000  # characters; it also bounds what any pattern or cache can cost
 
+HEADLESS = "this is the end of a hand whose first line is missing or damaged"
+
 _TIME = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)[- T]+(\d\d?):(\d\d?):(\d\d?)(?: +([A-Za-z_/]+))?")
 _DIGIT = re.compile(r"\d")
 _ODD_SMALL_BLINDS = {5 * money.CENT: 2 * money.CENT, 25 * money.CENT: 10 * money.CENT}  # by big blind
 
 
-def hands(lines: Iterable[str], header: re.Pattern[str], openings: Sequence[str]) -> Iterator[tuple[int, str]]:
+def hands(
+    lines: Iterable[str], header: re.Pattern[str], openings: Sequence[str], closing: tuple[str, ...]
+) -> Iterator[tuple[int, str]]:
     """Each hand's first line number and text. A header may stand in mid-line, where two files were joined.
 
     A line after a blank one that has only the first letters of one of the `openings` is a hand that was cut there.
+    Each hand has one line that starts with `closing`, so a second is of a hand whose header is lost.
     """
     stubs = {opening[:end].strip() for opening in openings for end in range(1, len(opening) + 1)}
     joins: list[int] = []  # which pieces began in mid-line
@@ -33,7 +38,7 @@ def hands(lines: Iterable[str], header: re.Pattern[str], openings: Sequence[str]
 
     def pieces() -> Iterator[str]:
         nonlocal opens
-        previous = ""
+        previous, closed = "", True
         for number, line in enumerate(lines, 1):
             found = header.search(line)
             if found and (before := line[: found.start()]).strip():
@@ -41,24 +46,30 @@ def hands(lines: Iterable[str], header: re.Pattern[str], openings: Sequence[str]
                 yield before
                 joins.append(number + len(joins) + 1)
                 line = line[found.start() :]
-            opens = found is not None or (not previous and line.rstrip() in stubs)
+            opens = found is not None or (not previous and line.rstrip("0123456789 -") in stubs)
+            if opens:
+                closed = False
+            elif line.startswith(closing):
+                opens, closed = closed, True
             previous = line
             yield line
 
-    initials = " \t" + "".join(opening[0] for opening in openings)
+    initials = " \t" + "".join(start[0] for start in (*openings, *closing))
     for start, text in blocks(pieces(), lambda _: opens, initials):
         yield start - bisect_right(joins, start), text
 
 
 def lines_of(text: str) -> list[str]:
-    lines = [line.strip() for line in text.replace("\xa0", " ").rstrip().split("\n")]
+    lines = list(map(str.strip, text.replace("\xa0", " ").rstrip().split("\n")))
     if len(longest := max(lines, key=len)) > LONGEST_LINE:
         raise LineError(f"the line is longer than {LONGEST_LINE:,} characters", lines.index(longest))
     return lines
 
 
 def find_line(lines: list[str], wanted: str) -> int:
-    """Where a line stands that every finished hand has."""
+    """Where the line stands that opens a finished hand's summary."""
+    if lines[0] == wanted:
+        raise LineError(HEADLESS)
     try:
         return lines.index(wanted)
     except ValueError:

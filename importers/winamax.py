@@ -28,8 +28,9 @@ _VERBS = {
     "posts straddle": "straddle", "straddles": "straddle", "bets": "bet", "raises": "to", "collected": "win",
 }  # fmt: skip
 _AMOUNT = r"[$€£]?\d[\d,. ]*[$€£]?"
+_ALL_IN = "(?: and is all-in)?"
 _CHIPS = re.compile(
-    rf"({'|'.join(_VERBS)}) (?:{_AMOUNT} to )?({_AMOUNT})(?: and is all-in)?( out of position)?(?: and is all-in| from .+)?"
+    rf"({'|'.join(_VERBS)}) (?:{_AMOUNT} to )?({_AMOUNT}){_ALL_IN}( out of position)?{_ALL_IN}(?: from .+)?"
 )
 _HOUSE_MONEY = re.compile(r"[\w -]+ to Pot: total (.+)")
 _POT = re.compile(r"Total pot (.+) \| (?:No rake|Rake (.+))")
@@ -41,7 +42,7 @@ def recognise(head: str) -> bool:
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    return room_text.hands(lines, _OPENING, ("Winamax Poker - ",))
+    return room_text.hands(lines, _OPENING, ("Winamax Poker - ",), ("*** SUMMARY ***",))
 
 
 def translate(text: str) -> Hand:

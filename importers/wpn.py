@@ -37,7 +37,7 @@ _CHIPS = re.compile(rf"({'|'.join(_VERBS)}) ({_AMOUNT})(?: to {_AMOUNT})?(?: and
 _STREET = re.compile(r"\*\*\* (?:FLOP|TURN|RIVER)(?: ([1-9]))? \*\*\*")
 _POT = re.compile(rf"Total pot ({_AMOUNT})((?: \| [A-Za-z ]+ {_AMOUNT})*)")
 _RESULT = re.compile(r"Seat (\d\d?): (.+)")
-_ENDING = re.compile(r"(?:[])]|Flop|Turn|River|did not bet|\d[.,]\d\d|did not show|lost|mucked|out|blind|button)$")
+_ENDING = re.compile(r"(?:\]|Flop|Turn|River|did not bet|\d[.,]\d\d|did not show|lost|mucked|sitting out|won \d+)$")
 _WON = re.compile(rf"\b(?:won|collected) ({_AMOUNT})")
 
 
@@ -46,13 +46,17 @@ def recognise(head: str) -> bool:
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    return room_text.hands(lines, _OPENING, ("Game started at:", "Game Hand #", "Hand #"))
+    return room_text.hands(
+        lines, _OPENING, ("Game started at:", "Game Hand #", "Hand #"), ("Total pot ", "Game ended at")
+    )
 
 
 def translate(text: str) -> Hand:
     lines = room_text.lines_of(text)
     if lines[0].startswith("Game started"):
         return wpn_old.translate(lines)
+    if lines[0].startswith(("Total pot ", "Game ended at")):
+        raise LineError(room_text.HEADLESS)
     end = next((offset for offset, line in enumerate(lines) if line.startswith("Total pot ")), 0)
     if not end:
         raise room_text.cut_off(lines)

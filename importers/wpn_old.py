@@ -62,9 +62,10 @@ def translate(lines: list[str]) -> Hand:
 
 def _is_fixed_limit(transcript: Transcript, low: int, high: int) -> bool:
     """There the stakes are the two bets, and so twice the blinds. A blind that is all in tells nothing."""
-    for _, verb, name, chips, _ in transcript.steps:
+    forced = transcript.steps[:40]
+    for _, verb, name, chips, _ in forced:
         if verb in ("small-blind", "big-blind"):
-            paid = sum(step[3] for step in transcript.steps if step[2] == name and step[1] in POSTS)
+            paid = sum(step[3] for step in forced if step[2] == name and step[1] in POSTS)
             if paid != transcript.players[name].stack:
                 return chips < (low if verb == "small-blind" else high)
     return False
