@@ -6,6 +6,7 @@ from random import Random
 from theread.poker.money import CENT, UNIT
 from theread.replay.copies import copy_of
 from theread.replay.importing import import_copies
+from theread.replay.models import current_model
 from theread.reports.filters import Filters
 from theread.reports.players import player_table
 from theread.reports.records import decision_records, hand_records
@@ -44,6 +45,6 @@ def contents(db):
     everything = Filters()
     return (
         list(hand_records(db, everything)),
-        list(decision_records(db, everything)),
+        list(decision_records(db, everything, current_model(db).name)),
         player_table(db, everything).to_csv(),
     )

@@ -40,6 +40,9 @@ def upgrade() -> None:
         sa.Column("suited_gappers", sa.Integer(), nullable=True),
         sa.Column("trash_broadway", sa.Integer(), nullable=True),
         sa.Column("garbage", sa.Integer(), nullable=True),
+        sa.Column("value", sa.Integer(), nullable=True),
+        sa.Column("draw", sa.Integer(), nullable=True),
+        sa.Column("air", sa.Integer(), nullable=True),
         sa.PrimaryKeyConstraint("hand_ref", "idx"),
         sqlite_with_rowid=False,
     )

@@ -1,7 +1,7 @@
 """Commands that work something out and store nothing."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -43,8 +43,11 @@ def equity(
 def read(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(exists=True, readable=False, help="Hands, finished or not.")],
-    model: Annotated[str | None, typer.Option(metavar="classic", help="[default: the database's]")] = None,
-    player: Annotated[str | None, typer.Option(metavar="NAME", help="[default: the last player to act]")] = None,
+    model: Annotated[Literal["learned", "classic"] | None, typer.Option(help="[default: the database's]")] = None,
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A seat, or a stored player to read the last actor as."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """What a player holds in each hand of a file, from the public actions and the board alone."""
@@ -53,10 +56,9 @@ def read(
     from theread.reports.file_reads import read_file
 
     db = database(context)
-    with wrong_call():
-        chosen = current_model(db) if model is None else named_model(db, model)
+    chosen = current_model(db) if model is None else named_model(db, model)
     refused = []
-    for found in read_file(file, chosen, player):
+    for found in read_file(db, file, chosen, player):
         if isinstance(found, Refusal):
             refused.append(found)
         elif json:

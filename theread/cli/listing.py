@@ -45,13 +45,15 @@ def hands(db: "Engine", filters: "Filters", limit: Limit = None, json: Json = Fa
 @filtered
 def decisions(db: "Engine", filters: "Filters", limit: Limit = None, json: Json = False) -> None:
     """List decisions, with the actor's range and equity."""
+    from theread.replay.models import current_model
     from theread.reports.imports import unread_count
     from theread.reports.records import decision_records
 
+    model = current_model(db).name
     if unread := unread_count(db):
         complain(f"the current model has yet to read {count(unread, 'hand')}; run `theread replay`")
     if json:
-        for record in islice(decision_records(db, filters), limit):
+        for record in islice(decision_records(db, filters, model), limit):
             print_json(record)
         return
     print_table(
@@ -66,7 +68,7 @@ def decisions(db: "Engine", filters: "Filters", limit: Limit = None, json: Json 
                 figure(row["required_equity"] or None, ".1%"),
                 figure(row["categories"] and row["categories"]["premium"] + row["categories"]["strong"], ".0%"),
             )
-            for row in islice(decision_records(db, filters), limit or SHOWN)
+            for row in islice(decision_records(db, filters, model), limit or SHOWN)
         ],
         left=4,
     )

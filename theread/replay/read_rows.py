@@ -2,18 +2,16 @@
 
 from typing import TypeAlias
 
-import numpy as np
-
-from theread.ranges.categories import CATEGORIES, category_weights
+from theread.ranges.categories import category_weights
+from theread.ranges.learned.made_hands import holding_shares
 from theread.ranges.model import RangeModel
 from theread.ranges.reading import Read, read_hand
 from theread.store.log import merged
 from theread.store.rows import Row
-from theread.store.schema import WHOLE
+from theread.store.schema import SHARE_COLUMNS, WHOLE
 
 Unread: TypeAlias = dict[int, dict[int, str]]  # by hand: each live copy's payload
 Reading: TypeAlias = dict[int, tuple[set[int], list[Row]]]  # by hand: the copies that were read, and the rows
-_NO_SHARES = (None,) * len(CATEGORIES)
 
 
 def read_batch(model: RangeModel, heroes: frozenset[int], batch: Unread) -> Reading:
@@ -28,7 +26,12 @@ def read_batch(model: RangeModel, heroes: frozenset[int], batch: Unread) -> Read
 
 def _row(ref: int, index: int, read: Read) -> Row:
     decision, spot = read.decision, read.decision.spot
-    shares = _NO_SHARES if read.after is None else np.rint(category_weights(read.after) * WHOLE).astype(int).tolist()
+    shares: list[int | None] = []
+    if read.after is not None:
+        shares += [round(share * WHOLE) for share in category_weights(read.after).tolist()]
+        if len(spot.board) >= 3:
+            shares += [round(share * WHOLE) for share in holding_shares(read.after, spot.board).tolist()]
+    shares += [None] * (len(SHARE_COLUMNS) - len(shares))
     return (
         ref, index, spot.seat, spot.street, decision.action, decision.line, decision.amount, spot.pot,
         spot.required_equity, read.equity, read.equity_stderr, read.equity_random, *shares,

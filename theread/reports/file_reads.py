@@ -1,19 +1,25 @@
 """The final range of one player in each hand of a file that is not stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from sqlalchemy import Engine
 
 from theread.equity.combos import CLASS_NAMES, CLASS_OF, COMBO_NAMES, Weights
 from theread.importers import sources
 from theread.importers.entries import Entry, Refusal
 from theread.importers.formats import translate
 from theread.poker.hand import Hand
+from theread.poker.view import Decision
 from theread.ranges.categories import CATEGORY_LABELS, category_weights
-from theread.ranges.model import RangeModel
+from theread.ranges.model import Player, RangeModel
 from theread.ranges.reading import NoRangeError, final_posterior
+from theread.reports.people import UnknownPlayerError, find_player
+from theread.reports.stored_players import model_player
 
 
 class FinalRead(NamedTuple):
@@ -33,21 +39,43 @@ class FinalRead(NamedTuple):
         return {CLASS_NAMES[index]: float(shares[index]) for index in np.argsort(-shares, kind="stable")[:count]}
 
 
-def read_file(path: Path, model: RangeModel, player: str | None = None) -> Iterator[FinalRead | Refusal]:
+@dataclass(frozen=True, slots=True)
+class _StandIn:
+    """A model that reads every seat as one stored player. A seat's range does not depend on who the others are."""
+
+    model: RangeModel
+    player: Player
+    name: str = "stand-in"
+
+    def prior(self, player: Player) -> Weights:
+        return self.model.prior(self.player)
+
+    def likelihoods(self, decisions: Sequence[Decision], players: Sequence[Player]) -> Weights:
+        return self.model.likelihoods(decisions, [self.player] * len(players))
+
+
+def read_file(db: Engine, path: Path, model: RangeModel, name: str | None = None) -> Iterator[FinalRead | Refusal]:
+    """Of the last player to act, or of the seat with this name. A stored player of the name lends their habits."""
+    stored = None
+    with suppress(UnknownPlayerError):
+        stored = None if name is None else model_player(db, find_player(db, name))
     for entry in sources.entries([path]):
         hand = translate(entry) if isinstance(entry, Entry) else entry
         if isinstance(hand, Refusal):
             yield hand
         elif isinstance(hand, Hand):
             try:
-                yield _read(hand, model, player)
+                yield _read(hand, model, name, stored)
             except NoRangeError as error:
                 yield Refusal(entry.file, entry.line, str(error))
 
 
-def _read(hand: Hand, model: RangeModel, player: str | None) -> FinalRead:
+def _read(hand: Hand, model: RangeModel, name: str | None, stored: Player | None) -> FinalRead:
     names = [seat.name for seat in hand.seats]
-    if player is not None and player not in names:
-        raise NoRangeError(f"{player} is not in this hand")
-    seat, weights = final_posterior(hand, model, None if player is None else names.index(player))
+    named = names.index(name) if name in names else None
+    if name is not None and named is None and stored is None:
+        raise NoRangeError(f"{name} is neither in this hand nor one player of the database")
+    if stored and (named is None or stored.site != hand.site):
+        model = _StandIn(model, stored)
+    seat, weights = final_posterior(hand, model, named)
     return FinalRead(hand.number, names[seat], weights)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Engine, select
+from sqlalchemy import Engine, RowMapping, select
 
 from theread.poker import money
 from theread.poker.hand import STREETS
 from theread.reports.filters import Filters
 from theread.reports.people import names_of
 from theread.reports.selection import passing
-from theread.store.schema import CATEGORY_COLUMNS, decisions, hands, seats
+from theread.store.schema import CATEGORY_COLUMNS, HOLDING_COLUMNS, decisions, hands, reads, seats
 
 
 def hand_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
@@ -37,11 +37,12 @@ def hand_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
             yield record
 
 
-def decision_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
-    """With a player among the filters, only that player's decisions."""
+def decision_records(db: Engine, filters: Filters, model: str) -> Iterator[dict[str, Any]]:
+    """With a player among the filters, only that player's. A record that ``model`` did not make is marked stale."""
     query = (
-        select(hands.c.id, seats.c.name, seats.c.position, decisions)
+        select(hands.c.id, seats.c.name, seats.c.position, decisions, reads.c.model)
         .join(decisions, decisions.c.hand_ref == hands.c.ref)
+        .join(reads, reads.c.hand_ref == hands.c.ref)
         .join(seats, (seats.c.hand_ref == decisions.c.hand_ref) & (seats.c.seat == decisions.c.seat))
         .order_by(hands.c.id, decisions.c.idx)
     )
@@ -49,8 +50,6 @@ def decision_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
         query = query.where(seats.c.player_id.in_(names_of(filters.player)))
     with db.connect().execution_options(yield_per=5000) as connection:
         for row in connection.execute(query.where(*passing(connection, filters))).mappings():
-            shares = [row[name] for name in CATEGORY_COLUMNS]
-            whole = sum(shares) if shares[0] is not None else 0
             yield {
                 "hand": row["id"],
                 "index": row["idx"],
@@ -58,5 +57,13 @@ def decision_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
                 "street": STREETS[row["street"]],
                 **{name: row[name] for name in ("position", "action", "line", "amount_bb", "pot_bb")},
                 **{name: row[name] for name in ("equity", "equity_stderr", "equity_random", "required_equity")},
-                "categories": {name: row[name] / whole for name in CATEGORY_COLUMNS} if whole else None,
+                "categories": _shares(row, CATEGORY_COLUMNS),
+                "holdings": _shares(row, HOLDING_COLUMNS),
+                "model": row["model"],
+                "stale": row["model"] != model,
             }
+
+
+def _shares(row: RowMapping, names: tuple[str, ...]) -> dict[str, float] | None:
+    whole = sum(row[name] or 0 for name in names)
+    return {name: row[name] / whole for name in names} if whole else None

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, ScalarSelect, func, select
 
 from theread.poker.claim import claim
 from theread.poker.hand import Hand
@@ -58,6 +58,15 @@ def about(connection: Connection, subject: str, name: str) -> Iterable[Stored]:
         yield _stored(connection.execute(select(events).where(events.c.seq == seq)).one())
 
 
+def latest(connection: Connection, subject: str) -> Stored | None:
+    row = connection.execute(select(events).where(events.c.seq == _last_about(subject))).first()
+    return None if row is None else _stored(row)
+
+
+def latest_key(connection: Connection, subject: str) -> str | None:
+    return connection.scalar(select(events.c.key).where(events.c.seq == _last_about(subject)))
+
+
 def recorded_copies(connection: Connection, hand_ids: Collection[str]) -> dict[str, dict[str, int]]:
     """For each of these hands that was ever recorded, the number of each copy's event by its key."""
     query = select(events.c.subject, events.c.key, events.c.seq).where(
@@ -103,6 +112,11 @@ def merged(payloads: Iterable[str], heroes: Collection[int] = ()) -> Hand:
 def live_hands(connection: Connection, refs: Collection[int]) -> dict[int, Hand]:
     named = named_heroes(connection)
     return {ref: merged(copies.values(), named) for ref, copies in live_payloads(connection, refs).items()}
+
+
+def _last_about(subject: str) -> ScalarSelect[Any]:
+    # With the plain column, a planner may walk the whole log backwards instead of using the subject's index.
+    return select(func.max(events.c.seq + 0)).where(events.c.subject == subject).correlate(None).scalar_subquery()
 
 
 def _stored(row: Any) -> Stored:

@@ -4,13 +4,32 @@ from theread.store.schema import bot, values
 from theread.store.schema.columns import metadata
 from theread.store.schema.facts import hands, heroes, imports, links, notes, players, seats, supplies, tags
 from theread.store.schema.log import checkpoints, events
-from theread.store.schema.reads import CATEGORY_COLUMNS, SHARE_COLUMNS, WHOLE, decisions, reads
+from theread.store.schema.reads import CATEGORY_COLUMNS, HOLDING_COLUMNS, SHARE_COLUMNS, WHOLE, decisions, reads
 
 __all__ = [
-    "CATEGORY_COLUMNS", "OF_A_HAND", "REVISION", "SHARE_COLUMNS", "WHOLE", "bot", "checkpoints", "decisions", "events",
-    "hands", "heroes", "imports", "links", "metadata", "notes", "players", "reads", "seats", "supplies", "tags",
+    "CATEGORY_COLUMNS",
+    "HOLDING_COLUMNS",
+    "OF_A_HAND",
+    "REVISION",
+    "SHARE_COLUMNS",
+    "WHOLE",
+    "bot",
+    "checkpoints",
+    "decisions",
+    "events",
+    "hands",
+    "heroes",
+    "imports",
+    "links",
+    "metadata",
+    "notes",
+    "players",
+    "reads",
+    "seats",
+    "supplies",
+    "tags",
     "values",
-]  # fmt: skip
+]
 
 REVISION = "0001"  # the Alembic revision that these tables are at
 # Rows that are worked out from one hand, and so go when it changes or is withdrawn.

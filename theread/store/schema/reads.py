@@ -12,7 +12,8 @@ CATEGORY_COLUMNS = (
     "premium", "strong", "medium", "speculative", "weak_broadway", "suited_gappers", "trash_broadway", "garbage",
 )  # fmt: skip
 
-SHARE_COLUMNS = CATEGORY_COLUMNS
+HOLDING_COLUMNS = ("value", "draw", "air")  # after the flop
+SHARE_COLUMNS = CATEGORY_COLUMNS + HOLDING_COLUMNS
 
 decisions = Table(
     "decisions",
