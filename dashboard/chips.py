@@ -14,7 +14,7 @@ _DEEDS = {"wtsd": "Saw the flop and a showdown", "wsd": "Won at showdown"}
 
 def chips(filters: Filters) -> None:
     said = {
-        "seated": "Hero dealt in",
+        "seated": "Hero dealt in" if filters.player is None else "Dealt in",
         "chance": _CHANCES.get(filters.chance or "") or f"{LABELS.get(filters.chance or '')}: had the chance",
         "took": _DEEDS.get(filters.took or "") or f"{LABELS.get(filters.took or '')}: yes",
         "showdown": "Reached a showdown" if filters.showdown else "No showdown",

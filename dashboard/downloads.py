@@ -34,7 +34,7 @@ def export_button(filters: Filters, tables: Sequence[TableName]) -> None:
             _offer(
                 "Parquet", f"{table}.parquet", lambda out: export.write_parquet(table_chunks(db, table, filters), out)
             )
-        note("The file is made in memory. For over 100,000 hands, use: theread export")
+        note("Files are made in memory, so past 100,000 hands the command line's export suits better.")
 
 
 def backup_button() -> None:

@@ -18,10 +18,9 @@ _SHARE = (100, ".0f", "%")
 
 def tile(row: Mapping[Any, Any], name: str) -> tuple[str, str, str]:
     """For `blocks.figures`, from a row with the columns of `reports.statistics.figures`."""
-    scale, form, unit = _SCALES.get(name, _SHARE)
     if row[f"{name}_n"] < FEWEST or pd.isna(row[f"{name}_low"]):
         return LABELS[name], "–", f"too little data ({row[f'{name}_n']:,})"
-    return LABELS[name], f"{scale * row[name]:{form}}{unit}", _interval(row, name)
+    return LABELS[name], _spelled(row, name) + _SCALES.get(name, _SHARE)[2], _interval(row, name)
 
 
 def behind(filters: Filters, name: str) -> str:
@@ -52,5 +51,12 @@ def stat_columns(table: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, d
 
 
 def _interval(row: Mapping[Any, Any], name: str) -> str:
+    return f"{_spelled(row, name, '_low')} to {_spelled(row, name, '_high')} ({row[f'{name}_n']:,})"
+
+
+def _spelled(row: Mapping[Any, Any], name: str, end: str = "") -> str:
+    """A large sample earns another digit, without which the ends of its interval would round to the same number."""
     scale, form, _ = _SCALES.get(name, _SHARE)
-    return f"{scale * row[f'{name}_low']:{form}} to {scale * row[f'{name}_high']:{form}} ({row[f'{name}_n']:,})"
+    if row[f"{name}_n"] >= 2000:
+        form = form.replace(".1", ".2").replace(".0", ".1")
+    return f"{scale * row[name + end]:{form}}".replace("-", "−")

@@ -22,7 +22,7 @@ def who_is_who_button() -> None:
 
 def ask_for_hero() -> None:
     with st.container(border=True):
-        section("Who are you?", "These files deal cards to no one in particular, so there is no hero yet.")
+        section("Who are you?", "No file here says whose hands these are, so there is no hero yet.")
         note("Name yourself, or whoever you want to study. For a quick look at anyone, choose a Player above.")
         _add_hero("first hero", data.report(roster))
 
@@ -31,8 +31,8 @@ def ask_whose_hand() -> None:
     """Draws nothing unless some hands deal cards to an unnamed "you"."""
     if count := data.report(who_is_who).unclaimed:
         with st.container(border=True):
-            said = f"{count:,} hand{' deals' if count == 1 else 's deal'} cards to “you” and never say who that is."
-            section("Whose is “Your hand”?", said.replace("never say", "never says") if count == 1 else said)
+            dealt = f"{count:,} hand{' deals' if count == 1 else 's deal'} cards to “you”"
+            section("Whose is “Your hand”?", f"{dealt}, and the log never shows who that is.")
             _add_hero("your hand", data.report(roster, True))
 
 

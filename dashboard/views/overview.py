@@ -39,11 +39,13 @@ def breakdown(filters: Filters, money: str | None, noun: str) -> None:
     by = view.lower()
     table = data.report(results_in_both_units, filters, by)
     with bar:
-        note(f"In {money or 'big blinds'}, after rake{'. Days are in UTC' * (by == 'day')}. Click for the hands.")
+        note(f"In {money or 'big blinds'}, after any rake{'. Days are in UTC' * (by == 'day')}. Click for the hands.")
     if by == "starting hand":
         st.html(starting_hands_html(table, filters, money))
         left_out = table.loc[table["group"] == "", "hands"].sum()
         others = f" Left out, as other games or unknown cards: {left_out:,}." * bool(left_out)
+        if left_out > table["hands"].sum() / 20:
+            others += " Cards that are known only from showdowns are no fair sample."
         return note(f"Each cell has the times dealt and the winnings, which are mostly luck at these counts.{others}")
     pages = -(-len(table) // ROWS)
     first = ROWS * (bar.pagination(pages, key=f"{by} {pages}") - 1) if pages > 1 else 0
@@ -91,10 +93,8 @@ if not data.report(choices).games:
     welcome()
     st.stop()
 chosen = filter_bar(no_player="The hero")
+ask_whose_hand()
 if about := data.report(subjects, chosen.player, chosen.site):
     show(chosen, about)
-    ask_whose_hand()
-elif data.report(who_is_who).unclaimed:
-    ask_whose_hand()
-else:
+elif not data.report(who_is_who).unclaimed:
     ask_for_hero()

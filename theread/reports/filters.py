@@ -72,7 +72,7 @@ def choices(db: Engine) -> Choices:
     with db.connect() as connection:
         kinds = select(hands.c.site, hands.c.game, hands.c.stake, hands.c.table_size, func.min(hands.c.big_blind))
         rows = connection.execute(kinds.group_by(hands.c.site, hands.c.game, hands.c.stake, hands.c.table_size)).all()
-        named = connection.execute(select(players.c.id, players.c.name, players.c.site)).all()
+        named = connection.execute(select(players.c.id, players.c.name, players.c.site, players.c.pool)).all()
         days = [
             connection.scalar(select(end(hands.c.played_at)).where(hands.c.played_at > ""))
             for end in (func.min, func.max)
@@ -88,8 +88,8 @@ def choices(db: Engine) -> Choices:
         table_sizes=sorted({row.table_size for row in rows}),
         tags=list(used_tags),
         players={
-            player: f"{name} ({site})" if site and len(sites) > 1 else name
-            for player, name, site in sorted(named, key=lambda row: (row.name.casefold(), row.site, row.id))
+            player: "Pool: " * pool + (f"{name} ({site})" if site and len(sites) > 1 else name)
+            for player, name, site, pool in sorted(named, key=lambda row: (row.name.casefold(), row.site, row.id))
         },
         heroes=heroes,
         first_day=first_day,
