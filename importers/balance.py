@@ -30,7 +30,7 @@ def balance(play: Play) -> tuple[list[int], int]:
         raise IllegalHandError("the hand does not tell whether its winnings include the uncalled bet")
     if not fitting:
         rake = "" if transcript.rake is None else f" and the rake is {money.spell(transcript.rake)}"
-        paid = money.spell(sum(readings[0]))
+        paid = money.spell(sum(readings[0])) + ("" if readings[0] == won else " besides the uncalled bet")
         raise IllegalHandError(f"the money does not balance: the pot is {money.spell(pot)}, {paid} is paid out{rake}")
     won = fitting[0]
     rake_taken = pot - sum(won)

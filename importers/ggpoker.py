@@ -20,6 +20,7 @@ _PAYS = re.compile(r"(?:Pays Cashout Risk|pays? (?:the )?premium of all-in insur
 _GETS = re.compile(
     r"(?:Receives Cashout|(?:get|receive)s? [a-z -]{0,30}compensation[a-z -]{0,30}) \(([^()]+)\)", re.IGNORECASE
 )
+_SUMMED_UP = re.compile(r", (?:(EV) Cashout|Cashout Risk) \(([^()]{1,30})\)")
 
 
 def recognise(head: str) -> bool:
@@ -32,10 +33,20 @@ def translate(text: str) -> Hand:
     transcript = transcribe(text, _phrase, _ALIAS.fullmatch)
     transcript.site = "GGPoker"
     hand = build(transcript)
+    if "Cashout" in text and "insurance" not in text:
+        _require_stated_cash_outs(hand, text)
     if transcript.rake is None and not hand.rake and not hand.tournament:
         # Exports of 2020 give the payouts before a rake that they never state.
         return replace(hand, rake=None, details={"_before_rake": True})
     return hand
+
+
+def _require_stated_cash_outs(hand: Hand, text: str) -> None:
+    """The pot's balance cannot vouch for money beside it, but the summary repeats it."""
+    start = text.index("*** SUMMARY ***")
+    stated = sum(amount(size) * (1 if gets else -1) for gets, size in _SUMMED_UP.findall(text, start))
+    if stated and stated != sum(seat.side_payment for seat in hand.seats):
+        raise LineError("the cash-outs in the summary differ from those in the play", text.count("\n", 0, start))
 
 
 def _phrase(words: str) -> Move | None:

@@ -14,7 +14,7 @@ Move = tuple[str, int, str]  # a step's verb, amount and cards
 Phrases = Callable[[str], Move | None]  # a site's own words after a player's name
 
 NOTHING = ("", 0, "")
-STREET_SIZES = {"FLOP": 6, "TURN": 8, "RIVER": 10}
+_STREET_SIZES = {"FLOP": 6, "TURN": 8, "RIVER": 10}
 
 _SEAT = re.compile(r"Seat ([0-9]{1,2}): (.*) \(([^()]{1,30}?) in chips[^()]{0,60}\)(.{0,80})")
 _PAYS = re.compile(
@@ -31,6 +31,7 @@ _VERBS = {
 }  # fmt: skip
 _CARDS = re.compile(r"\[([^\[\]]{0,40})\]")
 _STREET = re.compile(r"\*\*\* (FIRST |SECOND |THIRD )?(FLOP|TURN|RIVER) \*\*\*")
+_HEADINGS = frozenset({"*** HOLE CARDS ***", "*** SHOW DOWN ***", "*** SHOWDOWN ***"})
 _BOARDS = {None: 0, "FIRST ": 0, "SECOND ": 1, "THIRD ": 2}
 _COLLECTED = re.compile(r"collected \(?([^a-z()]{1,30})\)? from (?:the )?(?:main |side )?pot")
 _RETURNED = re.compile(r"Uncalled bet \(([^()]+)\) returned to (.+)")
@@ -76,6 +77,8 @@ def read_play(transcript: Transcript, lines: list[str], start: int, end: int, ph
                 verb, size, named = _move(words) or _site_move(transcript, words, phrases)
                 if verb:
                     add((offset, verb, name, size, named))
+            elif line in _HEADINGS:
+                continue
             elif line[:9] == "Dealt to " and line[9:] in players:
                 add((offset, "dealt", line[9:], 0, ""))
             elif len(line) < LONGEST_LINE:
@@ -84,6 +87,7 @@ def read_play(transcript: Transcript, lines: list[str], start: int, end: int, ph
         raise LineError(str(error), offset) from None
 
 
+@lru_cache(maxsize=2**12)
 def cards_in(text: str) -> str:
     """All the cards in square brackets."""
     return cards.normalise("".join(_CARDS.findall(text)).replace(" ", "").replace("XX", "??"))
@@ -94,7 +98,7 @@ def _other_line(transcript: Transcript, offset: int, line: str, phrases: Phrases
     if line[:4] == "*** " and "***" in line[4:] and line[-1] != '"':
         if street := _STREET.match(line):
             named = cards_in(line)
-            size = STREET_SIZES[street[2]]
+            size = _STREET_SIZES[street[2]]
             add((offset, "board", "", _BOARDS[street[1]], named if len(named) == size else "?" * size))
     elif line[:9] == "Dealt to " and (name := line[9:].rpartition(" [")[0]) in players:
         add((offset, "dealt", name, 0, cards_in(line[9 + len(name) :])))
@@ -115,7 +119,7 @@ def _other_line(transcript: Transcript, offset: int, line: str, phrases: Phrases
 
 def _speaker(players: dict[str, Player], line: str) -> str:
     """The longest name that the line starts with, since one name may be the start of another."""
-    names = [name for name in players if line.startswith(name) and line[len(name) : len(name) + 1] in (":", " ")]
+    names = [name for name in filter(line.startswith, players) if line[len(name) : len(name) + 1] in (":", " ")]
     if len(names) > 1:
         names = [name for name in names if _move(line[len(name) + 1 :].lstrip())] or names
     return max(names, key=len, default="")

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.importers.stars_texts import GG, STARS, changed, results
+from theread.importers.entries import LineError
 from theread.importers.ggpoker import recognise, translate
 from theread.poker.money import UNIT
 
@@ -31,6 +32,11 @@ def test_aliases_are_anonymous_and_all_fees_are_rake():
 def test_cash_outs_and_insurance_are_paid_beside_the_pot(line, net):
     hand = translate(changed("*** SHOWDOWN", f"{line}\n*** SHOWDOWN", text=HAND))
     assert (results(hand)["Hero"], hand.seats[2].won) == (net, 285_000)
+
+
+def test_a_cash_out_that_only_the_summary_has_is_refused():
+    with pytest.raises(LineError, match="cash-outs in the summary differ"):
+        translate(changed("with a pair of Queens", "with a pair of Queens, Cashout Risk ($3)", text=HAND))
 
 
 def test_a_cash_drop_is_added_to_the_pot():
