@@ -52,7 +52,7 @@ def winnings_chart(curve: pd.DataFrame, names: Mapping[str, str], unit: str) -> 
     lines = list(names.values())
     along = alt.Scale(nice=False)
     base = alt.Chart(rows).encode(x=alt.X("hand:Q", title=None, scale=along, axis=alt.Axis(format=",d", tickMinStep=1)))
-    drawn = base.transform_fold(lines, ["line", "total"]).encode(
+    drawn = base.transform_fold([*lines], ["line", "total"]).encode(
         y=alt.Y("total:Q", title=unit),
         color=alt.Color("line:N", scale=alt.Scale(domain=lines, range=[GREEN, AMBER, BLUE, RED])),
     )

@@ -11,6 +11,7 @@ from theread.dashboard import data
 from theread.dashboard.blocks import distinct, empty_state, note, notice
 from theread.dashboard.chips import chips
 from theread.dashboard.links import page_url
+from theread.dashboard.shortlist import shortlist
 from theread.poker.games import game_name
 from theread.reports.filters import Choices, Filters, choices, seat_conditions
 
@@ -84,11 +85,10 @@ def _choose(name: str, label: str, options: Mapping[Any, str], placeholder: str 
     value = getattr(current_filters(), name)
     if value is not None and value not in options:  # its hands were withdrawn, yet it still filters
         options = {value: "No longer stored", **options}
-    labels = distinct(options)
+    tied = _tie(name)
+    labels = distinct(shortlist(options, tied["key"], f"Find {label.lower()}"))
     # The default, fuzzy search scores and sorts every option at each key, and buries a short name among long ones.
-    st.selectbox(
-        label, list(labels), None, labels.__getitem__, placeholder=placeholder, filter_mode="contains", **_tie(name)
-    )
+    st.selectbox(label, list(labels), None, labels.__getitem__, placeholder=placeholder, filter_mode="contains", **tied)
 
 
 def _blinds(name: str, label: str) -> None:

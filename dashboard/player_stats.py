@@ -36,7 +36,7 @@ def stat_columns(table: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, d
     columns: dict[str, Any] = {}
     settings: dict[str, Any] = {}
     for name in names:
-        scale, form, unit = _SCALES.get(name, _SHARE)
+        scale, form, _ = _SCALES.get(name, _SHARE)
         part = table[[name, f"{name}_n", f"{name}_low", f"{name}_high"]]
         enough = (part[f"{name}_n"] >= FEWEST) & part[f"{name}_low"].notna()
         columns[name] = (scale * part[name]).where(enough)
@@ -44,7 +44,7 @@ def stat_columns(table: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, d
         columns[f"{name}_interval"] = pd.Series(spelled, part.index[enough], str).reindex(
             part.index, fill_value="too few"
         )
-        kind = {"type": "number", "format": f"%{form}{unit * 2}"}
+        kind = {"type": "number", "format": f"%{form}" if name in _SCALES else "%.1f%%"}
         settings[name] = {"label": LABELS[name], "type_config": kind}
         settings[f"{name}_interval"] = {"label": "95% (n)", "help": "The 95% interval, and the size of the sample"}
     return pd.DataFrame(columns), settings

@@ -8,6 +8,7 @@ import streamlit as st
 from theread.dashboard import data, jobs
 from theread.dashboard.blocks import distinct, heading, note, notice, section
 from theread.dashboard.links import go
+from theread.dashboard.shortlist import shortlist
 from theread.replay import statements
 from theread.reports.people import who_is_who
 from theread.reports.roster import roster
@@ -57,7 +58,7 @@ def _heroes() -> None:
     section("Hero", f"{how} The Overview adds up these names.")
     for name in who.heroes.values():
         notice(name, "good")
-    labels = distinct(data.report(roster))
+    labels = distinct(shortlist(data.report(roster), "heroes"))
     chosen = st.multiselect(
         "Name the hero", list(labels), format_func=labels.__getitem__, key="heroes", filter_mode="contains",
         placeholder="Type one or more names", select_all=False,
@@ -89,7 +90,7 @@ def _add_hero(key: str, labels: dict[int, str]) -> None:
 
 
 def _pick(label: str, key: str, options: dict[int, str], **looks: Any) -> int | None:
-    labels = distinct(options)
+    labels = distinct(shortlist(options, key, **looks))
     chosen: int | None = st.selectbox(
         label, list(labels), None, labels.__getitem__, key, placeholder="Type a name", filter_mode="contains", **looks
     )

@@ -62,3 +62,14 @@ def test_no_file_is_made_until_it_is_asked_for(filled, monkeypatch):
     offered = [len(filled(page).get("download_button")) for page in ("hands", "opponents", "imports")]
     assert offered == [3, 3, 1]
     assert not made
+
+
+def test_a_long_menu_of_players_is_searched_and_keeps_its_choice(filled, stored, monkeypatch):
+    monkeypatch.setattr("theread.dashboard.shortlist.MOST", 2)
+    app = filled()
+    assert "Dan" not in app.selectbox(key="filter player").options
+    app.text_input(key="find filter player").set_value("dA").run()
+    app.selectbox(key="filter player").set_value(find_player(stored, "Dan")).run()
+    app.text_input(key="find filter player").set_value("cat").run()
+    assert app.selectbox(key="filter player").options == ["Dan", "Cat"]
+    assert "30 found" in words(app)
