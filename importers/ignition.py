@@ -65,10 +65,10 @@ def _game(about: str) -> str:
 
 def _read_seats(transcript: Transcript, lines: list[str]) -> tuple[int, dict[int, str]]:
     """Where the seats end, and each one's label by the number that the file gives it."""
-    seats = []
+    seats: list[tuple[int, str, str, str, str]] = []
     for offset in range(1, len(lines)):
         if found := SEAT.fullmatch(lines[offset]):
-            seats.append((offset, *found.groups()))
+            seats.append((offset, found[1], found[2], found[3], found[4]))
         elif lines[offset] and not lines[offset].startswith("Table Info"):
             break
     # In a tournament the numbers may be the entrants', and then only the order of the lines tells the chairs.

@@ -34,7 +34,7 @@ _CHIPS = re.compile(
 )
 _HOUSE_MONEY = re.compile(r"[\w -]+ to Pot: total (.+)")
 _POT = re.compile(r"Total pot (.+) \| (?:No rake|Rake (.+))")
-_RESULT = re.compile(r"Seat (\d\d?): .* (?:won (\S+)|with .+|lost|mucked.*|folded(?: on the (?:\S*flop|turn|river))?)")
+_RESULT = re.compile(r"Seat (\d\d?): .* (?:won (\S+)|with (.+)|mucked.*|folded(?: on the (?:\S*flop|turn|river))?)")
 
 
 def recognise(head: str) -> bool:
@@ -88,7 +88,10 @@ def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, b
     try:
         for offset in range(start, end):
             line = lines[offset]
-            if line.startswith("*** "):
+            name, _, said = line.rpartition(" ")
+            if (said == "folds" or said == "checks") and name in players:  # half of all lines
+                steps.append((offset, said[:-1], name, 0, ""))
+            elif line.startswith("*** "):
                 dealt = dealt or "PRE-FLOP" in line or "[" in line
                 if "[" in line:
                     steps.append((offset, "board", "", int("SECOND" in line), room_text.bracketed(line)))
@@ -111,8 +114,6 @@ def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, b
 
 @lru_cache(maxsize=2**14)
 def _read_words(said: str, big_blind: int) -> tuple[str, int, str] | None:
-    if said in ("folds", "checks"):
-        return said[:-1], 0, ""
     if found := _CHIPS.fullmatch(said):
         verb, chips = _VERBS[found[1]], amount(found[2])
         if found[3]:  # a late arrival, whose "small blind" may be both blinds in one sum
@@ -129,11 +130,14 @@ def _read_summary(transcript: Transcript, lines: list[str], end: int) -> None:
     summary = [line for line in lines[end + 1 :] if line.startswith(("Total pot", "Seat "))]
     pot = _POT.fullmatch(summary[0]) if summary else None
     last = _RESULT.fullmatch(summary[-1]) if summary else None
-    wins = [(transcript.players[step[2]].number, step[3]) for step in transcript.steps if step[1] == "win"]
-    listed = [transcript.players[step[2]].number for step in transcript.steps if step[1] in ("win", "show")]
-    if not pot or not last or int(last[1]) < min(listed, default=0) or int(last[1]) < max(wins, default=(0,))[0]:
+    old = any(" folded" in line for line in summary)
+    listed = [step[2] for step in transcript.steps if step[1] in ("win", "show") or (old and step[1] == "fold")]
+    if not pot or not last or int(last[1]) < max((transcript.players[name].number for name in listed), default=0):
         raise room_text.cut_off(lines)
-    own = [chips for chair, chips in wins if chair == int(last[1])]
-    if last[2] and own and (not last[2][-1:].strip(".,") or amount(last[2]) not in (*own, sum(own))):
-        raise LineError("the summary is cut off, or differs from what the player collected", len(lines) - 1)
+    play = "\n".join(lines[:end])
+    # The last line repeats a description or an amount from the play, and so tells whether it is whole.
+    if last[3] and f"({last[3]}" in play and f"({last[3]})" not in play:
+        raise room_text.cut_off(lines)
+    if last[2] and f" {last[2]}" in play and f"collected {last[2]} " not in play and f"{last[2]} |" not in summary[0]:
+        raise room_text.cut_off(lines)
     transcript.rake = amount(pot[2]) if pot[2] else 0

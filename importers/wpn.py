@@ -91,7 +91,10 @@ def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, b
     try:
         for offset in range(start, end):
             line = lines[offset]
-            if line.startswith(("*** ", "Main pot ", "Side pot")):
+            name, _, said = line.rpartition(" ")
+            if (said == "folds" or said == "checks") and name in players:  # half of all lines
+                steps.append((offset, said[:-1], name, 0, ""))
+            elif line.startswith(("*** ", "Main pot ", "Side pot")):
                 if street := _STREET.match(line):
                     steps.append((offset, "board", "", int(street[1] or 1) - 1, room_text.bracketed(line)))
             elif not steps and (seat := _SEAT.fullmatch(line)):
@@ -110,8 +113,6 @@ def _read_play(transcript: Transcript, lines: list[str], start: int, end: int, b
 
 @lru_cache(maxsize=2**14)
 def _read_words(said: str, big_blind: int) -> tuple[str, int, str] | None:
-    if said in ("folds", "checks"):
-        return said[:-1], 0, ""
     if found := _CHIPS.fullmatch(said):
         verb, chips = _VERBS[found[1]], amount(found[2])
         return ("blinds" if chips > big_blind else "dead-blind") if verb == "dead" else verb, chips, ""

@@ -56,7 +56,7 @@ def test_a_last_hand_cut_anywhere_is_refused_and_spares_the_one_before(text):
     for end in range(1, len(text) - 1):
         first, last = results(f"{text}\n\n{text[:end]}")
         assert first == read(text)
-        if not isinstance(last, Refusal):  # only a currency sign, or a digit of the closing time, is missing
+        if not isinstance(last, Refusal):  # only a digit of the closing time is missing
             assert (last, end) == (first, len(text) - 2)
 
 

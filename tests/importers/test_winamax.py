@@ -27,8 +27,9 @@ def test_only_masked_players_are_anonymous():
 
 
 def test_a_tournament_is_in_chips_whatever_its_bounties():
+    kind = 'Tournament "A - B" buyIn: 9€ + 1€ level: 2'
     hand = read(
-        WINAMAX.replace("€", ""), "CashGame", 'Tournament "A - B" buyIn: 9€ + 1€ level: 2', "'Lille'", "'A - B(42)#007'",
+        WINAMAX.replace("€", ""), "CashGame", kind, "'Lille'", "'A - B(42)#007'",
         "(80)", "(80, 4.50€ bounty)", "10.25", "10.50", "Rake 0.25", "No rake",
     )  # fmt: skip
     assert (hand.tournament, hand.currency, hand.seats[1].stack, nets(hand)) == ("42", "", 800_000, [-0.5, -3, 3.5])
