@@ -1,4 +1,4 @@
-"""Commands that train decisions and find leaks."""
+"""Train in a terminal."""
 
 import typer
 

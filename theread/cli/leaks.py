@@ -1,0 +1,5 @@
+"""The command that finds leaks."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""The value of actions, training spots, and the leak regression."""
