@@ -50,8 +50,8 @@ def winnings_chart(curve: pd.DataFrame, names: Mapping[str, str], unit: str) -> 
     rows = pd.concat([start, curve[list(start)]]).rename(columns=names)
     rows["When (UTC)"] = rows.pop("played_at").str[:16].str.replace("T", " ")
     lines = list(names.values())
-    along = alt.Scale(nice=False)
-    base = alt.Chart(rows).encode(x=alt.X("hand:Q", title=None, scale=along, axis=alt.Axis(format=",d", tickMinStep=1)))
+    scale, axis = alt.Scale(nice=False), alt.Axis(format=",d", tickMinStep=1, tickCount=10)
+    base = alt.Chart(rows).encode(x=alt.X("hand:Q", title=None, scale=scale, axis=axis))
     drawn = base.transform_fold([*lines], ["line", "total"]).encode(
         y=alt.Y("total:Q", title=unit),
         color=alt.Color("line:N", scale=alt.Scale(domain=lines, range=[GREEN, AMBER, BLUE, RED])),
