@@ -4,8 +4,7 @@ from functools import partial
 
 from theread.importers import seating
 from theread.importers.balance import balance
-from theread.importers.entries import LineError
-from theread.importers.phh_fields import LONGEST_NAME
+from theread.importers.entries import LONGEST_NAME, LineError
 from theread.importers.playing import Play
 from theread.importers.transcript import Step, Transcript
 from theread.poker import money

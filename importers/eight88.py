@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 
 from theread.importers import eight88_cards, eight88_pots, room_text
 from theread.importers.amounts import amount, currency
@@ -27,6 +28,7 @@ _VERBS = {
     "posts ante": "ante", "posts the ante": "ante", "posts small blind": "small-blind", "posts big blind": "big-blind",
     "posts straddle": "straddle", "calls": "call", "bets": "bet", "raises": "bet", "collected": "win",
 }  # fmt: skip
+_NEARBY = "\n#Cards in the hands nearby : "  # `split` adds this to a hand whose file is not in English
 _RUNS = ("First runout ", "Second runout ")
 
 
@@ -35,7 +37,12 @@ def recognise(head: str) -> bool:
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    return room_text.hands(_with_openings(lines), _OPENING, ("#Game No : ",), ("** Summary **",))
+    hands = room_text.hands(_with_openings(lines), _OPENING, ("#Game No : ",), ("** Summary **",))
+    before: set[str] = set()
+    while group := list(islice(hands, 200)):
+        foreign = eight88_cards.foreign("".join(text for _, text in group))
+        nearby, before = " ".join(sorted(foreign | before)), foreign
+        yield from ((line, f"{text}{_NEARBY}{nearby}\n" if nearby else text) for line, text in group)
 
 
 def _with_openings(lines: Iterable[str]) -> Iterator[str]:
@@ -48,6 +55,7 @@ def _with_openings(lines: Iterable[str]) -> Iterator[str]:
 
 
 def translate(text: str) -> Hand:
+    text, _, nearby = text.partition(_NEARBY)
     lines = room_text.lines_of(text)
     if _SUMMARY.search(lines[0]):
         raise LineError("this is an 888poker tournament summary, which holds no hands")
@@ -60,7 +68,7 @@ def translate(text: str) -> Hand:
     _read_play(transcript, lines, _read_heading(transcript, lines))
     if not any(line.startswith("** Dealing") for line in lines) and not room_text.posted(transcript, "big-blind"):
         raise CancelledHandError("no one posted the big blind, so no cards were dealt")
-    _spell_cards(transcript)
+    _spell_cards(transcript, nearby.split())
     return eight88_pots.build_hand(transcript, "did not show" in text)
 
 
@@ -140,11 +148,11 @@ def _read_words(said: str) -> tuple[tuple[str, int, str], ...]:
     return ()
 
 
-def _spell_cards(transcript: Transcript) -> None:
+def _spell_cards(transcript: Transcript, nearby: list[str]) -> None:
     """Put the cards in the standard spelling, and each street's with the board before it."""
     steps = transcript.steps
     named = {index: step[4].replace(",", " ").split() for index, step in enumerate(steps) if step[4]}
-    key = eight88_cards.key([name for names in named.values() for name in names])
+    key = eight88_cards.key([name for names in named.values() for name in names], nearby)
     board = ""
     for index, names in named.items():
         offset, verb, label, run, _ = steps[index]

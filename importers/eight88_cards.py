@@ -1,5 +1,6 @@
 """888 writes its hands in English but its cards in the user's language, and does not say which that is."""
 
+import re
 from collections.abc import Sequence
 
 from theread.importers.entries import LineError
@@ -21,11 +22,23 @@ _OTHERS = (
     _deck({"D": "T"}, "tdcp"),  # Spanish
     _deck({"D": "T"}, "poce"),  # Portuguese
 )
+_FOREIGN = frozenset(name for deck in _OTHERS for name in deck) - _ENGLISH.keys()
+_LISTED = re.compile(r"\[ ([^][\n]{2,40}) \]$", re.MULTILINE)
 
 
-def key(names: Sequence[str]) -> dict[str, str]:
-    """The standard spelling of all of one hand's cards, with "?" where the languages that fit them disagree."""
-    seen = set(names)
+def foreign(text: str) -> set[str]:
+    """The cards in some hands' text that English cannot spell."""
+    return {name for listed in _LISTED.findall(text) for name in listed.split(", ") if name in _FOREIGN}
+
+
+def key(names: Sequence[str], nearby: Sequence[str]) -> dict[str, str]:
+    """The standard spelling of all of one hand's cards, with "?" where the languages that fit them disagree.
+
+    "Ac" is a heart in Spanish, so the `foreign` cards of the hands nearby help to tell the language.
+    """
+    seen = {*names, *nearby}
+    if not any(seen <= deck.keys() for deck in _OTHERS):
+        seen = set(names)
     if seen <= _ENGLISH.keys():
         return _ENGLISH
     decks = [deck for deck in _OTHERS if seen <= deck.keys()]

@@ -3,6 +3,11 @@
 from typing import NamedTuple
 
 LARGEST_HAND = 1_000_000  # characters, for a hand and so also for a line
+LONGEST_NAME = 200  # characters in a site's or a player's name, or a hand's number
+
+
+class Unended(str):
+    """The start of a line that is too long to hold. The next text carries on the same line."""
 
 
 class Entry(NamedTuple):

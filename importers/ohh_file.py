@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from theread.importers.entries import LARGEST_HAND
+from theread.importers.entries import LARGEST_HAND, Unended
 
 # Neither can stand inside a JSON string, so a hand is found even after an object that was never closed.
 _WRAPPED = re.compile(r'\{\s{0,200}"ohh"\s*:', re.IGNORECASE)
@@ -43,12 +43,12 @@ def _pieces(lines: Iterable[str]) -> Iterator[str]:
     piece: list[str] = []
     size = 0
     for line in lines:
-        piece.append(line)
+        piece.append(line if isinstance(line, Unended) else line + "\n")
         size += len(line) + 1
         if size > _PIECE:
-            yield "\n".join(piece) + "\n"
+            yield "".join(piece)
             piece, size = [], 0
-    yield "\n".join(piece) + "\n"
+    yield "".join(piece)
 
 
 def _objects(line: int, text: str) -> Iterator[tuple[int, str]]:

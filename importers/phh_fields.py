@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import inf, isclose
 from typing import Any, TypeVar
 
+from theread.importers.entries import LONGEST_NAME
 from theread.poker import money
 from theread.poker.games import Limit
 
@@ -24,7 +25,6 @@ VARIANTS = {
     "F2L3D": ("triple-draw", Limit.FIXED),
     "FB": ("badugi", Limit.FIXED),
 }
-LONGEST_NAME = 250
 STUD = frozenset({"stud", "stud-hilo", "razz"})
 
 

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from theread.importers import builder, pokernow_hero, pokernow_moves
+from theread.importers import builder, pokernow_moves
 from theread.importers.amounts import amount
 from theread.importers.entries import LineError
 from theread.importers.pokernow_log import split
@@ -16,7 +16,7 @@ from theread.poker.games import GAMES, Limit
 from theread.poker.hand import Hand
 from theread.poker.identity import digest
 
-__all__ = ["recognise", "split", "translate", "with_hero"]
+__all__ = ["recognise", "split", "translate"]
 
 _START = re.compile(rf"{START}([0-9]{{1,12}}) +(?:\(id: ([\w-]+)\))?(.{{,80}}?)\((?:dealer: {NAME}|dead button)\) --")
 _GAME = re.compile(r"(no|pot|fixed)?[ -]?limit (?:(?:texas )?hold.?em|(omaha) ?([456])? ?(?:hi(?:gh)?)?([/ -]?lo.*)?)")
@@ -50,14 +50,6 @@ def translate(text: str) -> Hand:
     _set_stakes(transcript, note["blinds"])
     _deal(transcript, rows, note.get("hero"))
     return builder.build(transcript)
-
-
-def with_hero(text: str, account: str) -> str:
-    """The text with that player as hero; unchanged if they have no seat or the shown cards prove it wrong."""
-    if account not in pokernow_hero.evidence(text).possible:
-        return text
-    note, entries = _parts(text)
-    return "\n".join([json.dumps(note | {"hero": account}), *entries, ""])
 
 
 def _parts(text: str) -> tuple[dict[str, Any], list[str]]:

@@ -9,8 +9,8 @@ from typing import IO
 
 import chardet
 
-from theread.importers import formats
-from theread.importers.entries import LARGEST_HAND, Entry, Refusal
+from theread.importers import formats, other_kinds
+from theread.importers.entries import LARGEST_HAND, Entry, Refusal, Unended
 
 _HEAD = 2**16  # bytes that decide the encoding, and characters that decide the format
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
@@ -48,13 +48,10 @@ def _hands(name: str, reader: IO[str], encoding: str) -> Iterator[Entry | Refusa
     head = next(chunks, "")
     format = formats.recognise(head)
     if format is None:
-        start = head.strip().partition("\n")[0][:60]
-        known = ", ".join(formats.FORMATS)
-        reason = f"this is not a hand history in a known format ({known}): it begins {start!r}"
-        yield Refusal(name, 1, reason if start else "the file is empty")
+        yield Refusal(name, 1, other_kinds.describe(head))
         return
     line = 0
-    for line, text in format.split(chain.from_iterable(_lines(chain([head], chunks)))):
+    for line, text in format.split(chain.from_iterable(_lines(chain([head], chunks), format.name == "ohh"))):
         if len(text) > LARGEST_HAND:
             yield Refusal(name, line, f"the hand is longer than {LARGEST_HAND:,} characters")
         elif _UNDECODED in text:
@@ -68,12 +65,16 @@ def _hands(name: str, reader: IO[str], encoding: str) -> Iterator[Entry | Refusa
         yield Refusal(name, 1, "the file holds no hands")
 
 
-def _lines(chunks: Iterator[str]) -> Iterator[list[str]]:
+def _lines(chunks: Iterator[str], any_length: bool) -> Iterator[list[str]]:
+    """JSON may hold any number of hands on one line."""
     rest, count = "", 0
     for chunk in chunks:
         *lines, rest = (rest + chunk).split("\n")
         count += len(lines)
         yield lines
-        if len(rest) > LARGEST_HAND:
+        if any_length and len(rest) > _HEAD:
+            yield [Unended(rest)]
+            rest = ""
+        elif len(rest) > LARGEST_HAND:
             raise _LongLineError(count + 1)
     yield [rest]

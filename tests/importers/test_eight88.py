@@ -1,6 +1,7 @@
 import pytest
 
 from tests.importers.room_hands import EIGHT88, nets, posts, read
+from theread.importers import eight88
 from theread.importers.entries import Skipped
 
 ALL_IN = EIGHT88[: EIGHT88.index("Cy checks")] + (
@@ -24,6 +25,12 @@ ALL_IN = EIGHT88[: EIGHT88.index("Cy checks")] + (
 def test_cards_are_read_in_the_users_language(held, flop, cards, board):
     hand = read(EIGHT88, "Ah, Kh", held, "Kd, 4c, Jh", flop)
     assert (hand.seats[2].cards, hand.boards) == (cards, (board,))
+
+
+def test_a_spanish_hand_whose_cards_all_look_english_is_read_as_its_neighbours_are():
+    spanish = [EIGHT88.replace("Ah, Kh", "Ac, Kc").replace("Kd, 4c, Jh", flop) for flop in ("Kd, 4d, Jc", "Kd, 4t, Jp")]
+    hands = [eight88.translate(text) for _, text in eight88.split("\n\n".join(spanish).split("\n"))]
+    assert [(hand.seats[2].cards, hand.boards) for hand in hands] == [("AhKh", ("Kd4dJh",)), ("AhKh", ("Kd4cJs",))]
 
 
 def test_a_board_that_two_languages_read_differently_is_refused():

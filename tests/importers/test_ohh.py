@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from theread.importers import formats, ohh
+from theread.importers import formats, ohh, sources
 from theread.importers.entries import Entry, Refusal
 from theread.importers.transcript import CUT_OFF
 from theread.poker.hand import Hand
@@ -176,3 +176,12 @@ def test_any_damage_gives_a_balanced_hand_or_a_refusal():
             else:
                 assert isinstance(result, Hand)
                 assert sum(seat.net for seat in result.seats) + result.rake == 0
+
+
+def test_a_long_array_on_one_line_is_read(tmp_path):
+    hand = written()
+    (tmp_path / "all.json").write_text(json.dumps([hand] * 900))
+    found = list(sources.entries([tmp_path]))
+    assert (tmp_path / "all.json").stat().st_size > 1_000_000
+    assert len(found) == 900 and {entry.line for entry in found} == {1}
+    assert all(json.loads(entry.text) == hand for entry in found)

@@ -149,7 +149,7 @@ def test_winnings_that_hold_a_lost_post_are_kept_aside():
         (written(winnings=[0, 120, 0], venue="'PokerStars'"), 8, "but the actions give"),
         (written(["p3 f"], winnings=[0, 3, 0]), 8, "before the betting is over"),
         (written(["p3 f", "p1 cbr 200", "p2 cc", *CHECKED_DOWN[::3]], winnings=[0, 300, 0]), 8, "from a pot of 400"),
-        (written(players=["A" * 251, "Ben", "Cy"]), 7, "over 250 characters"),
+        (written(players=["A" * 201, "Ben", "Cy"]), 7, "over 200 characters"),
         (written(_won=[0, 13, 0]), 8, "the pot is 12"),
         (written(day=31, month=2, year=2024), 8, "not a date"),
         (written(table="'no end"), 8, "broken TOML"),

@@ -3,7 +3,9 @@ import pytest
 from tests.importers.pokernow_logs import BLINDS, SHOWDOWN, WALK, hand, heroes, nets, read, saved, table
 from theread.importers import pokernow
 from theread.importers.transcript import CUT_OFF
+from theread.poker.claim import claim
 from theread.poker.games import Limit
+from theread.poker.identity import player_id
 from theread.poker.money import UNIT
 
 BOMB = [
@@ -124,6 +126,6 @@ def test_an_unknown_hero_keeps_the_cards_until_the_user_answers():
     ((_, text),) = pokernow.split(saved(rows).split("\n"))
     unknown = pokernow.translate(text)
     assert (heroes([unknown]), unknown.details) == ([[]], {"your_hand": "4c4d"})
-    known = pokernow.translate(pokernow.with_hero(pokernow.with_hero(text, "ann1"), "cy1"))
-    assert (heroes([known]), known.details) == ([[("cy1", "4c4d")]], {})
-    assert pokernow.with_hero(text, "ben1") == pokernow.with_hero(text, "nobody") == text
+    known = claim(unknown, [player_id("PokerNow", "cy1")])
+    assert heroes([known]) == [[("cy1", "4c4d")]]
+    assert claim(unknown, [player_id("PokerNow", "ben1")]) == unknown

@@ -2,15 +2,13 @@
 
 from typing import NamedTuple
 
-from theread.importers.entries import Entry, Refusal, Skipped
+from theread.importers.entries import LONGEST_NAME, Entry, Refusal, Skipped
 from theread.importers.formats import translate
 from theread.poker.hand import Hand
 from theread.poker.identity import digest, hand_id
 from theread.replay.fact_rows import Facts, facts_of
 from theread.store.events import HAND_RECORDED, Event, encode_hand
 from theread.store.rows import batched
-
-LONGEST_NAME = 200  # characters in a site's or a player's name, or a hand's number
 
 
 class Copy(NamedTuple):
