@@ -91,3 +91,10 @@ def test_tags_and_notes_outlive_a_withdrawal_and_a_rebuild(db):
     assert count_hands(db, named_filters(db, tag="Review")) == 1
     with pytest.raises(ValueError, match="no hand"):
         statements.annotate(db, "Testroom:77", ["lost"])
+
+
+def test_a_pokernow_hero_may_have_many_ids_but_never_plays_against_themself(db):
+    store(db, [made_hand(number, "PokerNow", ("Ann @ 1", "Ben @ 2")) for number in range(4)])
+    store(db, [made_hand(number, "PokerNow", ("Ann @ 3", "Cy @ 4")) for number in range(4, 7)])
+    store(db, [made_hand(7, "PokerNow", ("Ben @ 2", "Cy @ 4"))])
+    assert sorted(who_is_who(db).heroes.values()) == ["PokerNow/Ann @ 1", "PokerNow/Ann @ 3"]

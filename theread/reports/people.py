@@ -46,13 +46,28 @@ def hero_ids(connection: Connection, site: str | None = None) -> list[int]:
 
 
 def _dealt_to(connection: Connection, site: str | None) -> list[int]:
-    """On each site, whoever the files were most often written for. A simulated hero never joins a real one."""
+    """On each site, whoever the files were most often written for. A simulated hero never joins a real one.
+
+    PokerNow gives one person many ids, so there each such player counts, unless they have played against another.
+    """
     dealt = select(seats.c.player_id, func.count().label("hands")).where(seats.c.hero).group_by(seats.c.player_id)
     counted = dealt.subquery()
-    query = select(players.c.id, players.c.site, players.c.simulated).join(counted, counted.c.player_id == players.c.id)
-    ranked = connection.execute(query.order_by(counted.c.hands, players.c.id)).all()
-    found = {(row.site, row.simulated): row.id for row in ranked if site is None or row.site == site}
-    return [hero for (_, simulated), hero in found.items() if not simulated] or list(found.values())
+    query = select(players).join(counted, counted.c.player_id == players.c.id)
+    found: dict[tuple[str, bool], list[int]] = {}
+    for row in connection.execute(query.order_by(counted.c.hands.desc(), players.c.id)).all():
+        if site is None or row.site == site:
+            others = found.setdefault((row.site, row.simulated), [])
+            if not others or (row.site == "PokerNow" and not _have_met(connection, row.id, others)):
+                others.append(row.id)
+    real = [hero for (_, simulated), heroes in found.items() if not simulated for hero in heroes]
+    return real or [hero for heroes in found.values() for hero in heroes]
+
+
+def _have_met(connection: Connection, player: int, others: list[int]) -> bool:
+    theirs = seats.alias()
+    together = select(seats.c.seat).join(theirs, theirs.c.hand_ref == seats.c.hand_ref)
+    together = together.where(seats.c.player_id == player, (theirs.c.player_id + 0).in_(others))
+    return connection.scalar(together.limit(1)) is not None
 
 
 @dataclass(frozen=True, slots=True)
