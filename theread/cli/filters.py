@@ -35,9 +35,13 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
 
 
 def filtered(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the filter options in place of its first two parameters, the database and the Filters."""
+    """Give a command the filter options in place of its first two parameters, the database and the Filters.
+
+    A later parameter named ``context`` is given Typer's.
+    """
     keyword = inspect.Parameter.KEYWORD_ONLY
-    own = [parameter.replace(kind=keyword) for parameter in inspect.signature(command).parameters.values()][2:]
+    wanted = inspect.signature(command).parameters
+    own = [parameter.replace(kind=keyword) for name, parameter in wanted.items() if name != "context"][2:]
     added = [
         inspect.Parameter(
             name, keyword, default=None, annotation=Annotated[kind | None, typer.Option(metavar=metavar, help=text)]
@@ -52,7 +56,7 @@ def filtered(command: Callable[..., None]) -> Callable[..., None]:
         db = database(context)
         with wrong_call():
             filters = named_filters(db, **{name: given.pop(name) for name in _OPTIONS})
-        command(db, filters, **given)
+        command(db, filters, **given, **({"context": context} if "context" in wanted else {}))
 
     first = inspect.Parameter("context", keyword, annotation=typer.Context)
     run.__signature__ = inspect.Signature([first, *own, *added])  # type: ignore[attr-defined]

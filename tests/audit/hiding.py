@@ -1,0 +1,58 @@
+"""Hands with every card known, and the ways in which a site hides them."""
+
+from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
+
+from theread.ranges.audit.ledger import ledger
+from theread.ranges.audit.summary import summarise
+from theread.ranges.classic import ClassicModel
+from theread.ranges.learned.model import LearnedModel
+from theread.simulator import sessions
+
+
+@cache
+def open_hands(count=1500):
+    """Simulated, with no hero."""
+    with patch.object(sessions, "as_recorded", lambda hand: hand):
+        dealt = list(sessions.hands(count, 7))
+    return [replace(hand, seats=tuple(seat._replace(hero=False) for seat in hand.seats)) for hand in dealt]
+
+
+def contenders(hand):
+    folded = {action.seat for action in hand.actions if action.kind == "fold"}
+    return set(range(len(hand.seats))) - folded if hand.showdown else set()
+
+
+def showing(hand, shown):
+    seats = tuple(seat if i in shown else seat._replace(cards="????") for i, seat in enumerate(hand.seats))
+    return replace(hand, seats=seats, actions=tuple(a for a in hand.actions if a.kind != "show" or a.seat in shown))
+
+
+def recorded(hand, mucks=lambda hand, seat: False):
+    """Only the showdown's cards, less those of the losers who muck."""
+    return showing(hand, {seat for seat in contenders(hand) if hand.seats[seat].won or not mucks(hand, seat)})
+
+
+def called_the_river(hand, seat):
+    """Of a hand with no all-in, where such a loser need not show."""
+    kinds = [action.kind for action in hand.actions]
+    last = max(step for step, action in enumerate(hand.actions) if action.seat == seat and action.kind in _ACTS)
+    all_in = any(own.paid == own.stack for own in hand.seats)
+    return not all_in and kinds[last] == "call" and "board" not in kinds[last:]
+
+
+_ACTS = ("check", "call", "bet", "raise")
+
+
+def reads_of(hands):
+    learned = LearnedModel()
+    return ledger(hands, [ClassicModel(), learned, learned])
+
+
+def summary(reads):
+    return summarise(reads, reads["street"] >= 0)
+
+
+def at_showdown(reads):
+    return reads[reads["final"] & (reads["role"] != "")]

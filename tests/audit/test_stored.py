@@ -1,0 +1,177 @@
+import json
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from tests.audit.hiding import open_hands
+from tests.made_hands import made_hand, store
+from theread.poker.identity import hand_id
+from theread.ranges.audit import ledger
+from theread.ranges.learned.model import LearnedModel
+from theread.ranges.model import players_of
+from theread.replay import statements
+from theread.replay.progress import silent
+from theread.replay.withdrawal import withdraw
+from theread.reports import audit_sample, audit_words
+from theread.reports.audit import ensure_audit, latest_audit, run_audit
+from theread.reports.audit_sample import draw
+from theread.reports.filters import Filters
+from theread.reports.hands import log_position
+from theread.reports.people import find_player
+from theread.store.database import open_database
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    db = open_database(tmp_path / "audit.db")
+    yield db
+    db.dispose()
+
+
+def sides(db, **filters):
+    sample = draw(db, Filters(**filters), silent)
+    return {hand.id for hand in sample.earlier}, {hand.id for hand in sample.later}
+
+
+def ids(hands):
+    return set(map(hand_id, hands))
+
+
+def undated(table, count=10):
+    names = tuple(f"{name}{table}" for name in "ABCD")
+    return [replace(made_hand(100 * table + n, "", names, played_at="", key=""), number=str(n)) for n in range(count)]
+
+
+def test_each_site_is_cut_at_its_own_time_and_hands_without_dates_by_table(db):
+    old, new = [made_hand(n, "Old") for n in range(20)], [made_hand(n, "New") for n in range(100, 120)]
+    tables = [undated(table) for table in range(10)]
+    store(db, [*new, *old, *(hand for table in tables for hand in table)])
+    earlier, later = sides(db)
+    assert earlier.isdisjoint(later) and len(earlier | later) == 140
+    assert later & ids(old + new) == ids(old[14:] + new[14:])
+    assert sorted(len(later & ids(table)) for table in tables) == [0] * 7 + [10] * 3
+    assert sides(db, site="Old", until=date(2025, 1, 10)) == (ids(old[:7]), ids(old[7:10]))
+
+
+def test_the_report_is_the_same_in_any_order_of_import(new_db):
+    hands = [made_hand(n) for n in range(30)] + [hand for table in range(4) for hand in undated(table)]
+    first, second = new_db(), new_db()
+    store(first, hands)
+    store(second, hands[::-1], batch=7)
+    report = run_audit(first)
+    assert report["opponents"]["n"] and report == run_audit(second) == latest_audit(first).report
+    json.dumps(report, allow_nan=False)
+
+
+def test_the_fit_is_given_the_earlier_hands_and_no_others(sqlite, monkeypatch):
+    hands, given, fit = [made_hand(n) for n in range(20)], [], ledger.fitted_models
+    monkeypatch.setattr(ledger, "fitted_models", lambda earlier, *rest: given.extend(earlier) or fit(given, *rest))
+    store(sqlite, hands)
+    assert run_audit(sqlite)["scored_hands"] == 6
+    assert ids(given) == ids(hands[:14])
+
+
+def test_fitting_only_the_scored_players_changes_neither_their_fits_nor_the_pools():
+    hands = open_hands()[:60]
+    everyone = {player.id for hand in hands for player in players_of(hand)}
+    [hero] = [player.id for player in players_of(hands[0]) if player.name == "Hero"]
+    whole, part = (ledger.fitted_models(hands, players, None)[-1].fit for players in (everyone, {hero}))
+    assert len(whole.players) > 1 and part.players == {hero: whole.players[hero]} and part.pools == whole.pools
+
+
+def test_past_the_limits_each_side_is_a_sample_and_says_so(sqlite, monkeypatch):
+    store(sqlite, [made_hand(n) for n in range(60)])
+    whole = sides(sqlite)
+    assert not draw(sqlite, Filters(), silent).sampled
+    monkeypatch.setattr(audit_sample, "MOST_FITTED", 10)
+    monkeypatch.setattr(audit_sample, "MOST_SCORED", 5)
+    earlier, later = sides(sqlite)
+    assert (len(earlier), len(later)) == (10, 5) and earlier < whole[0] and later < whole[1]
+    assert "seeded samples of the 60 hands" in audit_words.scope(run_audit(sqlite))
+
+
+def test_simulated_hands_are_used_only_where_no_real_one_passes(sqlite):
+    real = [made_hand(n) for n in range(10)]
+    store(sqlite, [*real, *open_hands()[:20]])
+    assert set.union(*sides(sqlite)) == ids(real)
+    assert draw(sqlite, Filters(), silent).simulated_left_out == 20
+    assert draw(sqlite, Filters(site="Simulated"), silent).simulated
+
+
+def test_filters_on_the_outcome_never_choose_the_fit_or_an_earlier_street(sqlite):
+    store(sqlite, open_hands()[:120])
+    whole, by_pot = sides(sqlite), sides(sqlite, min_pot=10)
+    assert by_pot[0] == whole[0] and by_pot[1] < whole[1]
+    report = run_audit(sqlite, Filters(min_pot=10, cards="AA"))
+    assert report["scored_hands"] == len(by_pot[1])
+    assert "preflop" not in [row["group"] for row in report["opponents"]["by_street"] if row["n"] > 5]
+    assert len(audit_words.warnings(report, report["opponents"])) == 2
+
+
+def test_a_player_is_audited_alone_with_their_linked_names(sqlite):
+    names = ("Ann", "Ben", "Cy", "Di"), ("Ann", "Benny", "Cy", "Di")
+    store(sqlite, [made_hand(n, names=names[n % 2]) for n in range(80)])
+    ben = find_player(sqlite, "Ben")
+    alone = run_audit(sqlite, Filters(player=ben))
+    statements.link(sqlite, find_player(sqlite, "Benny"), ben)
+    report = run_audit(sqlite, Filters(player=ben))
+    assert [(row["group"], row["player"]) for row in report["opponents"]["by_player"]] == [("Ben", str(ben))]
+    assert report["hero"] is None and report["opponents"]["n"] > alone["opponents"]["n"]
+
+
+def test_hands_that_the_weights_have_seen_are_warned_of_and_scored_apart(sqlite, monkeypatch):
+    store(sqlite, open_hands()[:100])
+    monkeypatch.setattr(LearnedModel, "has_seen", lambda self, hand: int(hand.number) % 2)
+    report = run_audit(sqlite)
+    part = report["opponents"]
+    assert 0 < part["seen"] == part["n"] - part["unseen"]["n"] < part["n"]
+    assert "too good" in audit_words.warnings(report, part)[0]
+
+
+def test_the_latest_audit_knows_when_the_hands_have_changed(db):
+    hands = [made_hand(n) for n in range(8)]
+    store(db, hands)
+    assert latest_audit(db) is None
+    ensure_audit(db)
+    store(db, hands)
+    statements.annotate(db, hand_id(hands[0]), ["bluff"])
+    position = log_position(db)
+    ensure_audit(db)
+    assert log_position(db) == position and not latest_audit(db).hands_changed
+    store(db, [made_hand(9)])
+    assert latest_audit(db).hands_changed
+    ensure_audit(db)
+    assert latest_audit(db).report["hands"] == 9 and not latest_audit(db).hands_changed
+    withdraw(db, 3)
+    assert latest_audit(db).hands_changed
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_next_to_no_hands_give_no_figures(sqlite, count):
+    store(sqlite, [replace(made_hand(n), played_at="2025-01-01T00:00:00") for n in range(count)])
+    report = run_audit(sqlite)
+    assert report["fitted_hands"] + report["scored_hands"] == count
+    assert all(
+        report[whose] is None or "too little" in audit_words.verdict(report[whose])[0]
+        for whose in ("hero", "opponents")
+    )
+    assert (latest_audit(sqlite) is None) == (count == 0)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "said", "tone"),
+    [
+        (0.6, 0.7, "too sure", "bad"),
+        (0.86, 0.89, "too sure", "warn"),
+        (0.75, 0.95, "more hands are needed", "warn"),
+        (0.88, 0.92, "about what it claims", "good"),
+        (0.92, 0.96, "cautious", "good"),
+    ],
+)
+def test_the_verdict_follows_the_interval(low, high, said, tone):
+    figure = {"value": (low + high) / 2, "low": low, "high": high}
+    found = audit_words.verdict(
+        {"n": 100, "selection": {"mucked": 0}, "models": {"learned_player": {"coverage_90": figure}}}
+    )
+    assert said in found[0] and found[1] == tone

@@ -1,0 +1,16 @@
+from theread.importers.phh_writer import dumps
+from theread.simulator.sessions import hands
+
+
+def test_an_audit_prints_for_people_and_as_json(theread, tmp_path):
+    assert "No no-limit hold'em hands pass" in theread("audit").out
+    (tmp_path / "hands.phhs").write_text(dumps(list(hands(600, 3))), encoding="utf-8")
+    theread("import", "hands.phhs", "--no-replay", "--workers=1")
+    run = theread("audit", "--by", "player")
+    assert run.code == 0
+    for said in ("420 simulated hands", "90% sure", "Learned + player", "Bits, by player", "too little data"):
+        assert said in run.out
+    report = theread("audit", "--json", "--player", "hero", "--showdown").json
+    assert report["opponents"] is None and report["hero"]["selection"]["always_known"] == report["hero"]["n"] > 0
+    assert report["filters"]["showdown"] is True and not report["earlier_streets"]
+    assert theread("audit", "--player", "Nobody").code == 2

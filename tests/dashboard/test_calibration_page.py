@@ -1,0 +1,43 @@
+import re
+from dataclasses import replace
+from datetime import date
+from urllib.parse import unquote
+
+from tests.audit.hiding import called_the_river, open_hands, recorded
+from tests.dashboard.histories import HOSTILE, markup, press, words
+from tests.made_hands import made_hand, store
+from theread.dashboard import jobs
+from theread.reports.audit import run_audit
+from theread.reports.filters import Filters
+from theread.reports.people import find_player
+
+
+def test_the_button_starts_the_command_with_the_filters(filled, stored, monkeypatch):
+    started, cat = [], find_player(stored, "Cat")
+    monkeypatch.setattr(jobs, "start", lambda title, arguments: started.append(arguments))
+    app = filled("calibration")
+    assert "No audit yet" in words(app)
+    app.session_state.filters = Filters(player=cat, since=date(2025, 1, 2), min_pot=5.0, showdown=False)
+    press(app.run(), "Run the audit")
+    assert started == [["audit", "--json", f"--player=#{cat}", "--since=2025-01-02", "--min-pot=5.0", "--no-showdown"]]
+
+
+def test_the_page_shows_the_latest_audit_and_says_when_it_is_out_of_date(empty, own_db):
+    def renamed(hand):
+        return replace(hand, seats=tuple(s._replace(name=HOSTILE) if s.name == "Hero" else s for s in hand.seats))
+
+    store(own_db, [renamed(recorded(hand, called_the_river)) for hand in open_hands()[:600]], batch=600)
+    part = run_audit(own_db)["opponents"]
+    app = empty("calibration")
+    covered = part["models"]["learned_player"]["coverage_90"]["value"]
+    for said in (f"it was right {covered:.0%} of the time", "Simulated", "Whatever was mucked", "left out whole"):
+        assert said in words(app)
+    linked = re.findall(r'href="\./\?hand=([^"&]+)&amp;decision=(\d+)"', markup(app))
+    assert [(unquote(hand), int(at)) for hand, at in linked] == [(m["hand"], m["decision"]) for m in part["misses"]]
+    assert linked and "changed since" not in words(app)
+
+    app.segmented_control[-1].set_value("Player").run()
+    assert "too little data" in words(app) and "?player=" in markup(app) and HOSTILE not in markup(app)
+    assert "other filters" in words(app.number_input(key="filter min_pot").set_value(80).run())
+    store(own_db, [made_hand(1)])
+    assert "changed since" in words(app.run())
