@@ -31,7 +31,7 @@ def raise_amount(street: int, action: int, to_call: float, pot: float, effective
     later, size, after = min(street, 1), action - SMALLEST, pot + to_call
     low = to_call + max(least, EDGES[later, size] * after)
     high = min(to_call + EDGES[later, size + 1] * after, COMMITTED * effective)
-    if low >= high:
+    if low >= high - 1e-6:
         return 0.0
     typical = max(to_call + float(TYPICAL[later, size]) * after, low)
     return float(typical if typical < high else (low + high) / 2)

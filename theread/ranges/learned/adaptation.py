@@ -24,8 +24,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]  # the stage, the steps do
 
 FEWEST_SEATS = 10  # below which a player is read as one of the pool
 MOST_SEATS = 20_000  # of one pool or player; beyond that, a fixed random sample
-POOL_SPREAD = 0.7  # pools differ from the network less than players do from their pool
-STYLE_SEATS = (200, 1500)  # the fewest on which one of the network's styles is chosen, and the most
+STYLE_SEATS = (200, 1000)  # the fewest on which one of the network's styles is chosen, and the most
 STYLE_MARGIN = 3.0  # nats by which another style must win
 STYLED_PLAYERS = 100
 COMPARED_SEATS = 100_000
@@ -62,7 +61,8 @@ def retrain(hands: Iterable[Hand], start: Fit | None, progress: Progress | None 
 
     with closing(Corpus(hands)) as corpus:
         report = (lambda done, total: progress("network", done, total)) if progress else None
-        network = train(corpus, start and start.network, FURTHER if start else Recipe(), HELD_OUT, report)
+        base, recipe = (start.network, FURTHER) if start else (None, Recipe())
+        network = train(corpus, base, recipe, HELD_OUT, report)
         return _outcome(corpus, fit_habits(corpus, network, HELD_OUT, progress), start)
 
 
@@ -75,7 +75,7 @@ def fit_habits(corpus: Corpus, network: Network, end: int = END, progress: Progr
             bases, first = np.zeros((1, *TILT_SHAPE), dtype=np.float32), np.zeros(len(seats), dtype=np.int64)
             choices = [plain.pool_habits(name).style, *network.pool_styles.values()]
             style = choices[_best_style(parts, corpus.of_pool(pool, end, STYLE_SEATS[1]), choices, bases[0])]
-            tilts = most_probable_tilts(untilted(parts, seats, first + style), bases, first, POOL_SPREAD)
+            tilts = most_probable_tilts(untilted(parts, seats, first + style), bases, first, _familiar(network, seats))
             pools[name] = Habits(style, pack(tilts), len(seats))
         if progress:
             progress("pools", len(pools), len(names))
@@ -94,11 +94,16 @@ def fit_habits(corpus: Corpus, network: Network, end: int = END, progress: Progr
                 family = [i for i, name in enumerate(network.style_pools) if name == network.style_pools[home.style]]
                 if best := _best_style(parts, corpus.of_player(player, end, STYLE_SEATS[1]), family, home.tilts):
                     style = styles[:] = family[best]
-            tilts = most_probable_tilts(untilted(parts, seats, styles), np.array([h.tilts for h in shared]), base_of)
+            bases = np.array([habits.tilts for habits in shared])
+            tilts = most_probable_tilts(untilted(parts, seats, styles), bases, base_of, _familiar(network, seats))
             players[player] = Habits(style, pack(tilts), len(seats))
         if progress:
             progress("players", place + 1, len(ranked))
     return Fit(network, pools, players)
+
+
+def _familiar(network: Network, seats: Seats) -> bool:
+    return bool(network.has_seen(seats.ids // 16).mean() > 0.2)
 
 
 def _most(counted: tuple[str, int]) -> tuple[int, str]:

@@ -7,15 +7,18 @@ import numpy as np
 
 from theread.equity.combos import COMBO_MASKS, COMBOS, Ints, Weights
 from theread.equity.evaluator import CARD_KEYS, COMBO_KEYS, Table, hand_rank, rank_table
-from theread.equity.jit import kernel
+from theread.equity.jit import inlined, kernel
 from theread.poker.games import HOLDEM
-from theread.ranges.learned.boards import BITS, HIGHEST, OUTS, survey
+from theread.ranges.learned.boards import BITS, HIGHEST, survey
 
 VALUE, DRAW, AIR = range(3)
 HOLDING_CLASSES = ("value", "draw", "air")
 _TWO_PAIR, _TRIPS, _STRAIGHT, _QUADS = 2, 3, 4, 7
 # [rank]: 0 for high card, up to 8 for a straight flush.
 _CATEGORY: Ints = np.repeat(np.arange(9), [1278, 2860, 858, 858, 10, 1277, 156, 156, 10])
+# [set of ranks]: 0 with no straight, else 1 for the wheel up to 10. The ace is copied in below the deuce.
+_ACE_LOW = np.arange(1 << 13) << 1 | np.arange(1 << 13) >> 12
+_BEST_STRAIGHT: Ints = np.max([(low + 1) * (_ACE_LOW >> low & 31 == 31) for low in range(10)], axis=0)
 
 
 @lru_cache(maxsize=256)
@@ -35,6 +38,15 @@ def holding_classes(board: tuple[int, ...]) -> Ints:
 def holding_shares(weights: Weights, board: Sequence[int]) -> Weights:
     """A range's weight in value, draws and air."""
     return np.asarray(np.bincount(holding_classes(tuple(board)), weights, 3), dtype=np.float64)
+
+
+@inlined
+def _straight_draw(board: int, held: int) -> bool:
+    """Some rank makes a straight that the board alone does not match."""
+    found = False
+    for rank in range(13):
+        found |= _BEST_STRAIGHT[held | 1 << rank] > _BEST_STRAIGHT[board | 1 << rank]
+    return found
 
 
 @kernel
@@ -66,6 +78,6 @@ def _classify(table: Table, board: Ints) -> Ints:
         elif size < 5:
             held = suits + (1 << 4 * (first & 3)) + (1 << 4 * (second & 3))
             four_flush = held >> 4 * (first & 3) & 15 == 4 or held >> 4 * (second & 3) & 15 == 4
-            if four_flush or OUTS[ranks | 1 << high | 1 << low] & ~OUTS[ranks]:
+            if four_flush or _straight_draw(ranks, ranks | 1 << high | 1 << low):
                 classes[combo] = DRAW
     return classes

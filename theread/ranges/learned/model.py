@@ -14,7 +14,6 @@ from theread.ranges.learned.arithmetic import Legal
 from theread.ranges.learned.boards import Floats
 from theread.ranges.learned.corpus import hand_mark
 from theread.ranges.learned.fit import Fit
-from theread.ranges.learned.network import short_marks
 from theread.ranges.learned.spots import Encoded, encode, encode_next
 from theread.ranges.learned.tilts import TILT_SHAPE
 from theread.ranges.model import Player
@@ -73,9 +72,7 @@ class LearnedModel:
 
     def has_seen(self, hand: Hand) -> bool:
         """Whether the network was trained on this hand, in which case it scores too well on it."""
-        seen, mark = self.fit.network.seen, short_marks(np.array([hand_mark(hand)]))[0]
-        place = np.searchsorted(seen, mark)
-        return bool(place < len(seen) and seen[place] == mark)
+        return bool(self.fit.network.has_seen(np.array([hand_mark(hand)]))[0])
 
     def _arguments(
         self, encoded: Encoded, actors: Sequence[Player]

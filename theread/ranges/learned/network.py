@@ -56,6 +56,10 @@ class Network:
         basis[2:] += self.layers["own"].T
         return basis
 
+    def has_seen(self, marks: Ints) -> NDArray[np.bool_]:
+        short = short_marks(marks)
+        return np.searchsorted(self.seen, short, "right") > np.searchsorted(self.seen, short, "left")
+
     def _tower(self, name: str, by_input: bool) -> Tower:
         parts = [self.layers[f"{name}.{depth}.{part}"] for depth in range(3) for part in ("weight", "bias")]
         a, b, c, d, e, f = (np.ascontiguousarray(part.T if by_input else part, dtype=np.float32) for part in parts)

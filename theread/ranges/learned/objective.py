@@ -10,7 +10,7 @@ from theread.equity.combos import CLASS_OF, Ints
 from theread.equity.evaluator import Table, rank_table
 from theread.equity.jit import kernel
 from theread.poker.games import HOLDEM
-from theread.ranges.learned.actions import CLASSES
+from theread.ranges.learned.actions import CLASSES, SMALLEST
 from theread.ranges.learned.boards import Floats
 from theread.ranges.learned.corpus import Seats
 from theread.ranges.learned.evidence import Rows, class_counts, possible
@@ -25,8 +25,9 @@ class Shape:
     preflop: int = 64
     spot: int = 128
     holding: int = 48
-    basis: int = 20
+    basis: int = 16
     dropout: float = 0.1
+    apart: float = 0.25  # how freely one size of bet departs from the others
 
 
 class Towers(nn.Module):
@@ -35,6 +36,21 @@ class Towers(nn.Module):
         self.spot = _layers(SPOT_INPUTS + STYLE, width, CLASSES * shape.basis)
         self.holding = _layers(holding_inputs, shape.holding, shape.basis - 2)
         self.dropout = shape.dropout
+        self.mix: Tensor
+        self.register_buffer("mix", _mix(shape), persistent=False)
+
+    def last_layer(self, inverse: bool = False) -> tuple[Tensor, Tensor]:
+        """The spot tower's last weights and biases, by class; ``inverse`` goes from those back to the parameters."""
+        mix, layer = torch.linalg.inv(self.mix) if inverse else self.mix, self.get_submodule("spot.2")
+        weight, bias = (
+            torch.einsum("kcj,jk...->ck...", mix, part.unflatten(0, (CLASSES, -1))).flatten(0, 1)
+            for part in layer.parameters()
+        )
+        return weight, bias
+
+    def bake(self, inverse: bool = False) -> None:
+        for part, value in zip(self.spot[2].parameters(), self.last_layer(inverse), strict=True):
+            part.data = value.detach().contiguous()
 
     def basis(self, inputs: Tensor) -> Tensor:
         """[..., input] to [..., basis]."""
@@ -46,7 +62,7 @@ class Towers(nn.Module):
         x = torch.cat([_tensor(rows["inputs"], styles).float() / STEPS, styles], 1)
         x = nn.functional.dropout(self.spot[0](x).relu(), self.dropout, self.training)
         x = self.spot[1](x).relu()
-        found: Tensor = self.spot[2](x).unflatten(1, (CLASSES, -1))
+        found: Tensor = nn.functional.linear(x, *self.last_layer()).unflatten(1, (CLASSES, -1))
         illegal = -40.0 * ~_tensor(rows["legal"], styles)  # any lower, and the arithmetic crawls through denormals
         return found * (illegal == 0)[:, :, None] + nn.functional.pad(illegal[:, :, None], (0, found.shape[2] - 1))
 
@@ -72,7 +88,7 @@ class Net(nn.Module):
             """The coefficients, the rows and their seats: for known cards, then for unknown ones."""
             parts = [np.flatnonzero(wanted & (hidden[seat_of] == unknown)) for unknown in (False, True)]
             both = np.concatenate(parts)
-            found = towers.coefficients(rows[both], _take(styles, seat_of[both])).split([*map(len, parts)])
+            found = torch.split(towers.coefficients(rows[both], _take(styles, seat_of[both])), [*map(len, parts)])
             return [(half, rows[part], seat_of[part]) for half, part in zip(found, parts, strict=True)]
 
         basis = self.preflop.basis(_tensor(preflop_inputs().T, styles)) + nn.functional.pad(self.own, (2, 0))
@@ -98,6 +114,17 @@ class Net(nn.Module):
         boards = rows["board"].astype(np.int64)
         inputs = _inputs(rank_table(HOLDEM), strength_table(), preflop_inputs(), boards, np.ascontiguousarray(combos))
         return _chosen(coefficients @ self.later.basis(_tensor(inputs, coefficients)).transpose(1, 2), rows)
+
+
+def _mix(shape: Shape) -> Tensor:
+    """[basis, class, parameter]. The holdings that make one size of bet are much like those that make the next, so the
+    sizes are learned as cosines: what they share moves freely, a trend less so, and what sets one apart little."""
+    sizes = CLASSES - SMALLEST
+    waves = torch.cos(torch.pi * torch.outer(torch.arange(sizes) + 0.5, torch.arange(sizes)) / sizes)
+    freedom = shape.apart ** torch.tensor([0, 0.5, 0.8, 1, 1.2, 1.2, 1.2])
+    mix = torch.eye(CLASSES).repeat(shape.basis, 1, 1)
+    mix[1:, SMALLEST:, SMALLEST:] = waves * freedom
+    return mix
 
 
 def _layers(inputs: int, width: int, outputs: int) -> nn.ModuleList:

@@ -32,22 +32,23 @@ _CLOSE = 0.05  # nats that another step is expected to gain
 
 
 @cache
-def _precision() -> Weights:
+def _precision(familiar: bool) -> Weights:
     early = np.arange(len(SITUATIONS)) < PREFLOP_SITUATIONS
     factors = []
     for habit, places in _HABITS:
-        before, after, alone = SPREADS[habit]
+        before, after, alone = (1e-3,) * 3 if familiar and habit == "sharpness" else SPREADS[habit]
         for spread in (before * early, after * ~early, *alone * np.eye(len(early))):
             factors.append(np.outer(spread, np.isin(np.arange(TILT_SHAPE[1]), places)).ravel())
     return np.asarray(np.linalg.inv(np.transpose(factors) @ np.array(factors)), dtype=np.float64)
 
 
-def most_probable_tilts(data: Untilted, bases: Floats, base_of: Ints, spread: float = 1.0) -> Weights:
-    """What to add to each seat's ``bases[base_of[seat]]``. ``spread`` widens or narrows the prior.
+def most_probable_tilts(data: Untilted, bases: Floats, base_of: Ints, familiar: bool) -> Weights:
+    """What to add to each seat's ``bases[base_of[seat]]``.
 
+    A network fits the hands that it was trained on too well, so ``familiar`` ones may not make it any sharper.
     L-BFGS, started from the information that the rows' own gradients imply, so that it takes only a few passes.
     """
-    precision, (count, width) = _precision() / spread**2, TILT_SHAPE
+    precision, (count, width) = _precision(familiar), TILT_SHAPE
     within = np.eye(count)[data.situations].T
 
     def posterior(tilts: Weights) -> tuple[float, Weights, Weights]:

@@ -61,7 +61,8 @@ def encode(decisions: Sequence[Decision]) -> Encoded:
 def encode_next(lines: Sequence[Sequence[Decision]], spots: Sequence[Spot]) -> Encoded:
     """Each spot, as the one that follows its line."""
     known: dict[int, int] = {}  # roll-outs share most of their decisions
-    distinct, order = [], []
+    distinct: list[tuple[float, ...]] = []
+    order = []
     for line, spot in zip(lines, spots, strict=True):
         for decision in line:
             if id(decision) not in known:

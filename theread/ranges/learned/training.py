@@ -19,18 +19,19 @@ MOST_POOLS, MOST_PLAYERS = 64, 40
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: float = 20
+    epochs: float = 16
     most_steps: int = 40_000
     batch: int = 512  # seats
     rate: float = 4e-3
-    decays: tuple[float, float, float] = (0.1, 0.5, 0.1)  # preflop, the later spot tower, the later holding tower
+    # The share of each weight that an epoch takes away: preflop, in the later spot tower, in the later holding tower.
+    decays: tuple[float, float, float] = (0.06, 0.35, 0.03)
     samples: int = 32  # holdings drawn for a seat with unknown cards
     own: float = 100  # the penalty on what sets one starting hand apart
     seed: int = 0
     shape: Shape = field(default_factory=Shape)
 
 
-FURTHER = Recipe(epochs=6, rate=1e-3)  # for a network that is trained already
+FURTHER = Recipe(epochs=3, rate=5e-4, decays=(0, 0, 0))  # for a network that is trained already
 
 
 def train(
@@ -50,9 +51,10 @@ def train(
     net = (load(start, recipe.shape.dropout) if start else Net(recipe.shape)).to(device)
     size = min(recipe.batch, max(len(ids) // 40, 64), len(ids))
     steps = min(max(round(recipe.epochs * len(ids) / size), 10), recipe.most_steps)
+    scale = size / len(ids) / recipe.rate
     towers = zip((net.preflop, net.later.spot, net.later.holding), recipe.decays, strict=True)
-    groups = [{"params": [*tower.parameters()], "weight_decay": decay} for tower, decay in towers]
-    groups.append({"params": [net.own, styles.vectors], "weight_decay": 0.1})
+    groups = [{"params": [*tower.parameters()], "weight_decay": decay * scale} for tower, decay in towers]
+    groups.append({"params": [net.own, styles.vectors], "weight_decay": 0.02 * scale})
     optimiser = torch.optim.AdamW(groups, recipe.rate, (0.9, 0.99), fused=True)
     support, order = np.zeros((4, CLASSES), dtype=np.int64), ids[:0]
     for step in range(steps):
@@ -70,6 +72,8 @@ def train(
         optimiser.step()
         if progress:
             progress(step + 1, steps)
+    net.preflop.bake()
+    net.later.bake()
     layers = {name: layer.cpu().numpy().astype(np.float16) for name, layer in net.state_dict().items()}
     seen = short_marks(ids // 16)
     network = Network(layers, styles.learned(), styles.pools, support, np.unique(seen)[:MARKS_KEPT], "")
@@ -84,6 +88,8 @@ def load(network: Network, dropout: float = 0.0) -> Net:
     preflop, spot, holding = (len(layers[f"{name}.0.bias"]) for name in ("preflop.spot", "later.spot", "later.holding"))
     net = Net(Shape(preflop, spot, holding, layers["own"].shape[1] + 2, dropout))
     net.load_state_dict({name: torch.from_numpy(layer.astype(np.float32)) for name, layer in layers.items()})
+    net.preflop.bake(inverse=True)
+    net.later.bake(inverse=True)
     return net
 
 
