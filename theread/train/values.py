@@ -1,0 +1,146 @@
+"""What each action is worth to the player to act, in big blinds, against the opponents as the model has them.
+
+A value counts from now, so folding is worth 0, and it is before rake. It is exact heads-up on the river (see `river`)
+and for a heads-up call that ends the betting. Otherwise the hand is played on (see `playout`), the actor's own later
+play being what the model expects of a strong player with these cards. The same situation gives the same digits.
+
+    values = action_values(situation_at(hand, index, model), model, BULK, chosen=decision)
+    values.grade(values.chosen)
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from theread.equity.combos import Weights, combo_index
+from theread.poker.view import Decision, Spot
+from theread.ranges.learned.actions import CALL, CLASSES, FOLD, SMALLEST
+from theread.ranges.learned.model import LearnedModel
+from theread.train.playout import play_on
+from theread.train.river import river_values
+from theread.train.situation import Situation
+from theread.train.sizes import STRONG_PLAYER, trusted_sizes
+
+Choice: TypeAlias = Literal["fold", "call", "raise"]  # with nothing to call, the last two are a check and a bet
+
+VERSION = "values-1"  # change it when the same situation and model would give other values
+TOLERANCE = 0.02  # of the pot: a smaller gap is beyond what the model can tell, however exact the sum
+BET_DOUBT = 0.04  # of the pot and the bet: what a bet is overvalued by if opponents fold four points less than modelled
+ERRORS = 2.3  # standard errors in a margin; more than 1.96, since the best is the highest of several noisy values
+PLAIN_FOLD = 0.97  # how surely a strong player folds a hand preflop for BULK to take the fold as best, unplayed
+
+
+class Effort(NamedTuple):
+    trials: int  # run-outs for each option
+    sizes: int  # the most sizes of bet to value, trusted ones first
+    rare: float  # see `river_values`
+    shortcuts: bool  # skips plain preflop folds
+
+
+BULK = Effort(32, 2, 0.05, shortcuts=True)
+GRADING = Effort(800, 4, 0.002, shortcuts=False)  # for Train
+PRECISE = Effort(480, 7, 0.002, shortcuts=False)  # every legal size, for the Read page
+
+
+class Option(NamedTuple):
+    kind: Choice
+    amount: float  # big blinds added to the pot
+    value: float
+    stderr: float  # of sampling alone; 0 where exact
+    margin: float  # how far below the best it may be and still be correct
+    trusted: bool  # false for a size that the model has little data on, which is never the best
+    all_in: bool
+
+
+_FOLD = Option("fold", 0.0, 0.0, 0.0, 0.0, trusted=True, all_in=False)
+
+
+class Grade(NamedTuple):
+    correct: bool  # within its margin of the best
+    loss: float  # big blinds behind the best; 0 when correct
+
+
+@dataclass(frozen=True, slots=True)
+class Values:
+    options: tuple[Option, ...]  # a fold if there is a bet to face, the check or call, then bets by size
+    best: Option  # the highest value or, among several too close to tell, what a strong player does most
+    chosen: Option | None = None  # the action that was really taken, at its own size, if one was given
+
+    def of_kind(self, kind: Choice) -> Option:
+        """A raise stands for its best trusted size. A KeyError if the kind is not legal here."""
+        if self.best.kind == kind:
+            return self.best
+        if found := [option for option in self.options if option.kind == kind]:
+            return max(found, key=lambda option: (option.trusted, option.value))
+        raise KeyError(kind)
+
+    def grade(self, option: Option) -> Grade:
+        gap = self.best.value - option.value
+        return Grade(True, 0.0) if gap <= option.margin else Grade(False, gap)
+
+
+def action_values(
+    situation: Situation, model: LearnedModel, effort: Effort = PRECISE, chosen: Decision | None = None
+) -> Values:
+    """With BULK, a plain preflop fold that was (or may be) chosen comes back as the only option."""
+    spot = situation.spot
+    chances, _, typical = model.policy(situation.line, spot, STRONG_PLAYER)
+    usual = chances[combo_index(*situation.hole)].tolist()
+    if effort.shortcuts and not spot.street and usual[FOLD] > PLAIN_FOLD and (not chosen or chosen.action == "fold"):
+        return Values((_FOLD,), _FOLD, chosen and _FOLD)
+    trusted = trusted_sizes(spot, situation.ranges[spot.seat] @ chances, typical, model)
+    others = [size for size in range(SMALLEST, CLASSES) if typical[size] > 0 and size not in trusted]
+    sizes = (trusted + others * (effort.sizes >= CLASSES - SMALLEST or not trusted))[: effort.sizes]
+    menu = {spot.to_call: True} | {float(typical[size]): size in trusted for size in sizes}
+    taken = spot.to_call
+    if chosen and chosen.action in ("bet", "raise"):
+        taken = min(chosen.amount, spot.effective_stack)
+        menu.setdefault(taken, False)
+    amounts = sorted(menu)
+    played = _results(situation, model, amounts, effort)
+    results = np.vstack([np.zeros(played.shape[1]), played])
+    options = [_FOLD]
+    for amount, value, stderr in zip(amounts, played.mean(axis=1).tolist(), _stderrs(played).tolist(), strict=True):
+        kind: Choice = "raise" if amount > spot.to_call else "call"
+        options.append(Option(kind, amount, value, stderr, 0.0, menu[amount], amount >= spot.effective_stack))
+    best = _best(spot, options, results, {"fold": usual[FOLD], "call": usual[CALL], "raise": sum(usual[SMALLEST:])})
+    margins = np.hypot(_doubts(spot, options, results, best), TOLERANCE * spot.pot).tolist()
+    options = [option._replace(margin=margin) for option, margin in zip(options, margins, strict=True)]
+    own = chosen and options[0 if chosen.action == "fold" else 1 + amounts.index(taken)]
+    return Values(tuple(options[not spot.to_call :]), options[best], own)
+
+
+def _results(situation: Situation, model: LearnedModel, amounts: list[float], effort: Effort) -> Weights:
+    """[amount, trial]."""
+    spot = situation.spot
+    if len(spot.live) == 1 and spot.street == 3:
+        return np.array(river_values(situation, model, amounts, effort.rare))[:, None]
+    if len(spot.live) == 1 and spot.to_call and spot.effective_stack <= spot.to_call:
+        return np.array([[(situation.equity()[0] / spot.required_equity - 1) * spot.to_call]])
+    return play_on(situation, model, amounts, effort.trials)
+
+
+def _stderrs(results: Weights) -> Weights:
+    """From the differences between neighbours, as suits a stratified sample with one trial to a stratum."""
+    trials = results.shape[1]
+    return np.asarray(np.sqrt((np.diff(results) ** 2).sum(axis=1) / (2 * trials * max(trials - 1, 1))))
+
+
+def _doubts(spot: Spot, options: list[Option], results: Weights, leader: int) -> Weights:
+    """How far each option may trail the leader by sampling alone or, where that is a bet, by the model's error."""
+    doubt = BET_DOUBT * (spot.pot + options[leader].amount) * (options[leader].kind == "raise")
+    return np.hypot(ERRORS * _stderrs(results - results[leader]), doubt)
+
+
+def _best(spot: Spot, options: list[Option], results: Weights, usual: dict[Choice, float]) -> int:
+    """Of the fold, the call and the top size, those too close to the leader to tell are ranked by how usual they are.
+
+    Taking the highest figure instead would hand every close spot to whichever of several sizes had the luckiest error.
+    """
+    allowed = [row for row, option in enumerate(options) if option.trusted and (row or spot.to_call)]
+    tops = {options[row].kind: row for row in sorted(allowed, key=lambda row: options[row].value)}
+    leader = max(tops.values(), key=lambda row: options[row].value)
+    doubts = _doubts(spot, options, results, leader)
+    close = [row for row in tops.values() if options[leader].value - options[row].value <= doubts[row]]
+    return max(close, key=lambda row: usual[options[row].kind])
