@@ -73,6 +73,8 @@ def show(filters: Filters, names: list[Subject]) -> None:
     figures(headline(total, filters, money, noun))
     if unknown := total["hands"] - total["bb_per_100_n"]:
         note(f"The files leave {unknown:,} of these results open. They are left out, never counted as zero.")
+    if before_rake := total["before_rake"]:
+        note(f"The files give no rake for {before_rake:,} of these results, so any that was taken is not subtracted.")
     if total["bb_per_100_n"]:
         curve = data.report(winnings_curve, filters, money is None)
         show_chart(winnings_chart(curve, LINE_NAMES, money or BLINDS), 330)

@@ -12,6 +12,28 @@ _SORTED = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 def upgrade() -> None:
     op.create_table(
+        "bot_decisions",
+        sa.Column("hand_ref", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("idx", sa.SmallInteger(), autoincrement=False, nullable=False),
+        sa.Column("seat", sa.SmallInteger(), nullable=False),
+        sa.Column("street", sa.SmallInteger(), nullable=False),
+        sa.Column("played", sa.Text(), nullable=False),
+        sa.Column("choice", sa.Text(), nullable=False),
+        sa.Column("choice_bb", sa.Double(), nullable=False),
+        sa.Column("agrees", sa.Boolean(), nullable=False),
+        sa.Column("pot_bb", sa.Double(), nullable=False),
+        sa.Column("ev_difference_bb", sa.Double(), nullable=False),
+        sa.Column("options", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("hand_ref", "idx"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "bot_hands",
+        sa.Column("hand_ref", _SERIAL, autoincrement=False, nullable=False),
+        sa.Column("bot", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("hand_ref"),
+    )
+    op.create_table(
         "checkpoints",
         sa.Column("projection", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("position", sa.BigInteger(), nullable=False),
@@ -111,6 +133,27 @@ def upgrade() -> None:
         sa.Column("refused", sa.Integer(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "kinds",
+        sa.Column("id", _SERIAL, autoincrement=False, nullable=False),
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("betting", sa.Text(), nullable=False),
+        sa.Column("stake", sa.Text(), nullable=False),
+        sa.Column("money", sa.Text(), nullable=False),
+        sa.Column("table_size", sa.SmallInteger(), nullable=False),
+        sa.Column("tournament", sa.Boolean(), nullable=False),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "ledger",
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("block", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("changed", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "block"),
     )
     op.create_table(
         "links",

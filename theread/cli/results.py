@@ -66,6 +66,8 @@ def results(
     )
     if unknown := sum(row["hands"] - row["bb_per_100_n"] for row in rows):
         say(f"The result of {unknown:,} of these hands is unknown, and is left out.")
+    if before_rake := sum(row["before_rake"] for row in rows):
+        say(f"The files give no rake for {before_rake:,} of these results, so any that was taken is not subtracted.")
     say(_KEY)
 
 

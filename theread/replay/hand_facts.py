@@ -1,4 +1,4 @@
-"""Keeping `hands`, `seats` and `players` equal to the merge of each hand's live copies."""
+"""Keeping `hands`, `seats`, `players` and the ledger equal to the merge of each hand's live copies."""
 
 from collections.abc import Collection, Mapping
 
@@ -6,9 +6,9 @@ from sqlalchemy import Connection, bindparam, delete, exists, select, tuple_, up
 
 from theread.poker.identity import hand_id
 from theread.replay.fact_rows import Facts, facts_of
-from theread.store import checkpoints, log
+from theread.store import checkpoints, ledger, log
 from theread.store.rows import Row, batched, insert_rows
-from theread.store.schema import OF_A_HAND, hands, players, seats
+from theread.store.schema import OF_A_HAND, hands, kinds, players, seats
 
 
 def refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, Facts]) -> None:
@@ -19,6 +19,8 @@ def refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, F
     facts = {**{ref: facts_of(hand, hand_id(hand)) for ref, hand in live.items()}, **fresh}
     insert_rows(connection, hands, [(ref, *rows.hand) for ref, rows in facts.items()])
     insert_rows(connection, seats, [(ref, *seat) for ref, rows in facts.items() for seat in rows.seats])
+    insert_rows(connection, kinds, sorted({rows.kind for rows in facts.values()}), skip_known=True)
+    ledger.rewrite(connection, others, {ref: rows.packed for ref, rows in facts.items()})
     _add_players(connection, {player for rows in facts.values() for player in rows.players})
     for ids in batched(unseated, 2000):
         _review_players(connection, ids)

@@ -1,17 +1,23 @@
 """One set of filters for every report, page and command."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, TypeAlias
 
+import numpy as np
 from sqlalchemy import ColumnElement, Connection, Engine, FromClause, and_, func, select
 
+from theread.equity.combos import card_mask
+from theread.equity.notation import parse_range
 from theread.poker import cards
 from theread.poker.games import GAMES, STUD_AND_DRAW
+from theread.poker.money import UNLIMITED
 from theread.poker.positions import POSITIONS
 from theread.poker.statistics import POT_TYPES, RATES
 from theread.reports.people import find_player, hero_ids, names_of
-from theread.store.schema import hands, players, seats, tags
+from theread.store.ledger import Array, Ledger
+from theread.store.schema import hands, kinds, players, seats, tags
 
 Conditions: TypeAlias = list[ColumnElement[bool]]
 _FIXED = {
@@ -70,13 +76,14 @@ class Choices:
 
 def choices(db: Engine) -> Choices:
     with db.connect() as connection:
-        kinds = select(hands.c.site, hands.c.game, hands.c.stake, hands.c.table_size, func.min(hands.c.big_blind))
-        rows = connection.execute(kinds.group_by(hands.c.site, hands.c.game, hands.c.stake, hands.c.table_size)).all()
+        ledger = Ledger(connection)
+        blinds = np.full(len(ledger.kinds), UNLIMITED)
+        np.minimum.at(blinds, ledger.kind_of, ledger["big_blind"])
+        live = [(kind, blind) for kind, blind in zip(ledger.kinds, blinds.tolist(), strict=True) if blind < UNLIMITED]
+        rows = [kind for kind, _ in sorted(live, key=lambda pair: (pair[0].game, pair[1], pair[0].stake))]
         named = connection.execute(select(players.c.id, players.c.name, players.c.site, players.c.pool)).all()
-        days = [
-            connection.scalar(select(end(hands.c.played_at)).where(hands.c.played_at > ""))
-            for end in (func.min, func.max)
-        ]
+        dated = hands.c.played_at > ""
+        days = [connection.scalar(select(end(hands.c.played_at)).where(dated)) for end in (func.min, func.max)]
         heroes = hero_ids(connection)
         used_tags = connection.scalars(select(tags.c.tag).distinct().order_by(tags.c.tag)).all()
     sites = sorted({row.site for row in rows})
@@ -84,7 +91,7 @@ def choices(db: Engine) -> Choices:
     return Choices(
         sites=sites,
         games=sorted({row.game for row in rows}),
-        stakes=list(dict.fromkeys(row.stake for row in sorted(rows, key=lambda row: (row.game, row[4], row.stake)))),
+        stakes=list(dict.fromkeys(row.stake for row in rows)),
         table_sizes=sorted({row.table_size for row in rows}),
         tags=list(used_tags),
         players={
@@ -104,7 +111,7 @@ def named_filters(db: Engine, **given: Any) -> Filters:
         with db.connect() as connection:
             known = (
                 _FIXED.get(name)
-                or connection.scalars(select((tags if name == "tag" else hands).c[name]).distinct()).all()
+                or connection.scalars(select((tags if name == "tag" else kinds).c[name]).distinct()).all()
             )
         spelled = {value.casefold(): value for value in known}
         if given[name] not in known and given[name].casefold() not in spelled:
@@ -119,7 +126,7 @@ def named_filters(db: Engine, **given: Any) -> Filters:
         except ValueError:
             raise ValueError(f"{name} takes a day such as 2025-03-02, not {given[name]!r}") from None
     filters = Filters(**given)
-    seat_conditions(filters)
+    holding(filters.cards)
     return filters
 
 
@@ -130,6 +137,16 @@ def focus(connection: Connection, filters: Filters) -> list[int]:
         if filters.player is None
         else list(connection.scalars(names_of(filters.player)))
     )
+
+
+def holding(text: str | None) -> int | Array | None:
+    """The filter on cards: a mask of cards to hold, or which combos pass. A ValueError names what is not understood."""
+    if not text or not text.strip():
+        return None
+    with suppress(cards.CardError):
+        if "," not in text:
+            return card_mask(cards.parse(text))
+    return parse_range(text) > 0
 
 
 def hand_conditions(filters: Filters) -> Conditions:
@@ -175,7 +192,6 @@ def _between(column: ColumnElement[Any], least: object, most: object) -> Conditi
 
 def _holding(text: str) -> ColumnElement[bool]:
     from theread.equity.combos import COMBO_NAMES
-    from theread.equity.notation import parse_range
 
     try:
         named = [] if "," in text else cards.split(cards.spell(cards.parse(text)))

@@ -1,32 +1,27 @@
 """Lists of hands, and whole hands."""
 
-import heapq
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
+import numpy as np
 import pandas as pd
-from sqlalchemy import ColumnElement, Engine, func, select
+from sqlalchemy import Engine, select
 
 from theread.poker import money
 from theread.poker.hand import Hand
-from theread.poker.identity import digest
 from theread.replay.statements import annotation
-from theread.reports.filters import Filters, focus, seat_conditions
-from theread.reports.selection import from_seats, passing
+from theread.reports.filters import Filters
+from theread.reports.selection import Selection
 from theread.store import log
 from theread.store.rows import batched
 from theread.store.schema import hands, notes, seats, tags
 
 Order: TypeAlias = Literal["newest", "oldest", "biggest pot"]
-ORDERS: dict[Order, tuple[ColumnElement[Any], ...]] = {
-    "newest": (hands.c.played_at.desc(), hands.c.id.desc()),
-    "oldest": (hands.c.played_at, hands.c.id),
-    "biggest pot": (hands.c.pot_bb.desc(), hands.c.id),
-}
+ORDERS: tuple[Order, ...] = get_args(Order)
 _OF_HAND = (
     "id", "site", "number", "played_at", "game", "stake", "currency", "simulated", "players", "pot_type", "pot",
     "pot_bb", "board", "showdown",
 )  # fmt: skip
-_OF_SEAT = ("name", "position", "cards", "net", "net_bb")
+_OF_SEAT = ("name", "position", "cards", "net")
 
 
 def log_position(db: Engine) -> int:
@@ -37,8 +32,7 @@ def log_position(db: Engine) -> int:
 
 def count_hands(db: Engine, filters: Filters) -> int:
     with db.connect() as connection:
-        query = select(func.count()).select_from(hands).where(*passing(connection, filters))
-        return connection.execute(query).scalar_one()
+        return int(Selection(connection, filters).hands.sum())
 
 
 def hand_page(db: Engine, filters: Filters, page: int = 0, size: int = 50, order: Order = "newest") -> pd.DataFrame:
@@ -46,21 +40,30 @@ def hand_page(db: Engine, filters: Filters, page: int = 0, size: int = 50, order
 
     The seat's columns are those of the filters' player or the hero; where neither sat in, of the biggest winner.
     """
-    with db.connect() as connection:
-        query = select(hands).where(*passing(connection, filters)).order_by(*ORDERS[order])
-        listed = connection.execute(query.limit(size).offset(page * size)).mappings().all()
-        theirs = focus(connection, filters)
-        on_page = select(seats).where(seats.c.hand_ref.in_([hand["ref"] for hand in listed]), *seat_conditions(filters))
-        seated = connection.execute(on_page).mappings().all()
-    ranked = sorted(seated, key=lambda seat: (seat["player_id"] in theirs, seat["net"] or 0, seat["seat"]))
-    chosen = {seat["hand_ref"]: seat for seat in ranked}
     rows = []
-    for hand in listed:
-        row = {name: hand[name] for name in _OF_HAND} | {name: chosen[hand["ref"]][name] for name in _OF_SEAT}
-        for name in ("pot", "net"):
-            row[name] = None if row[name] is None else money.to_decimal(row[name], bool(hand["currency"]))
-        rows.append(row)
-    return pd.DataFrame(rows, columns=[*_OF_HAND, *_OF_SEAT])
+    with db.connect() as connection:
+        selection = Selection(connection, filters)
+        ledger = selection.ledger
+        found = ledger.by_time[selection.hands[ledger.by_time]][:: 1 if order == "oldest" else -1]
+        if order == "biggest pot":
+            found = found[np.argsort(-ledger["pot_bb"][found], kind="stable")]
+        for batch in batched(found[page * size : (page + 1) * size].tolist(), 2000):
+            refs = ledger["ref"][batch].tolist()
+            listed = {hand.ref: hand for hand in connection.execute(select(hands).where(hands.c.ref.in_(refs)))}
+            seated = connection.execute(select(seats).where(seats.c.hand_ref.in_(refs)))
+            by_place = {(seat.hand_ref, seat.seat): seat for seat in seated}
+            for ref, first in zip(refs, ledger.first_seat[batch].tolist(), strict=True):
+                passing = [by_place[ref, seat] for seat in range(listed[ref].players) if selection.seats[first + seat]]
+                seat = max(passing, key=lambda seat: (seat.player_id in selection.focus, seat.net or 0, seat.seat))
+                rows.append(_row(listed[ref], seat))
+    return pd.DataFrame(rows, columns=[*_OF_HAND, *_OF_SEAT, "net_bb"])
+
+
+def _row(hand: Any, seat: Any) -> dict[str, Any]:
+    row = {name: getattr(hand, name) for name in _OF_HAND} | {name: getattr(seat, name) for name in _OF_SEAT}
+    for name in ("pot", "net"):
+        row[name] = None if row[name] is None else money.to_decimal(row[name], bool(hand.currency))
+    return row | {"net_bb": None if seat.net is None else seat.net / hand.big_blind}
 
 
 def load_hand(db: Engine, hand_id: str) -> Hand | None:
@@ -86,13 +89,10 @@ def marks(db: Engine, hand_ids: tuple[str, ...]) -> tuple[dict[str, list[str]], 
 
 def sample_hands(db: Engine, filters: Filters, limit: int) -> list[tuple[Hand, int]]:
     """Hands and the seat in each of the filters' player or the hero: all, or a sample fixed by the hands' ids."""
+    sample = []
     with db.connect() as connection:
-        query = from_seats(filters, hands.c.id, seats.c.seat, seats.c.hand_ref, with_hands=True)
-        if theirs := focus(connection, filters):
-            query = query.where(seats.c.player_id.in_(theirs))
-        drawn = heapq.nsmallest(limit, connection.execute(query), key=lambda row: digest(f"{row.id}|{row.seat}"))
-        sample = []
-        for batch in batched(drawn, 2000):
-            loaded = log.live_hands(connection, {row.hand_ref for row in batch})
-            sample += [(loaded[row.hand_ref], row.seat) for row in batch]
-        return sample
+        selection = Selection(connection, filters)
+        for batch in batched(selection.draw(selection.theirs if selection.focus else selection.seats, limit), 2000):
+            loaded = log.live_hands(connection, {ref for ref, _, _ in batch})
+            sample += [(loaded[ref], seat) for ref, seat, _ in batch]
+    return sample

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Engine, func, select
+import numpy as np
+import pandas as pd
+from sqlalchemy import Engine, select
 
 from theread.reports.filters import Filters, focus
+from theread.store.ledger import Ledger
 from theread.store.schema import hands, players, seats
 
 
@@ -26,17 +29,17 @@ def subjects(db: Engine, player: int | None, site: str | None = None) -> list[Su
 
 def roster(db: Engine, unclaimed: bool = False) -> dict[int, str]:
     """A label for everyone but the pools, the most hands first; or for those who sat in hands that nobody claims."""
-    query = select(seats.c.player_id, func.count().label("hands")).group_by(seats.c.player_id)
-    if unclaimed:
-        others = seats.alias()
-        claimed = select(others.c.seat).where(others.c.hand_ref == hands.c.ref, others.c.hero).exists()
-        query = query.where(seats.c.hand_ref.in_(select(hands.c.ref).where(hands.c.unclaimed, ~claimed)))
-    counted = query.subquery()
-    named = select(players.c.id, players.c.name, players.c.site, counted.c.hands).where(~players.c.pool)
-    named = named.join(counted, counted.c.player_id == players.c.id)
     with db.connect() as connection:
-        rows = connection.execute(named.order_by(counted.c.hands.desc(), players.c.name, players.c.id))
-        return {
-            player: " · ".join(filter(None, (name, site, f"{count:,} hand{'s' * (count != 1)}")))
-            for player, name, site, count in rows
-        }
+        ledger = Ledger(connection)
+        seated = ledger["player"]
+        if unclaimed:
+            claimed = select(seats.c.seat).where(seats.c.hand_ref == hands.c.ref, seats.c.hero).exists()
+            refs = list(connection.scalars(select(hands.c.ref).where(hands.c.unclaimed, ~claimed)))
+            seated = seated[np.isin(ledger["ref"], refs).repeat(ledger["players"])]
+        counts = pd.Series(seated).value_counts().to_dict()
+        named = connection.execute(select(players.c.id, players.c.name, players.c.site).where(~players.c.pool))
+        rows = sorted((-counts[player], name, player, site) for player, name, site in named if player in counts)
+    return {
+        player: " · ".join(filter(None, (name, site, f"{-count:,} hand{'s' * (count != -1)}")))
+        for count, name, player, site in rows
+    }

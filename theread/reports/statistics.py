@@ -1,13 +1,13 @@
-"""The tracker statistics of any group of seats: the sums to ask the database for, and the figures made of them."""
+"""The tracker statistics of any group of seats."""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from sqlalchemy import ColumnElement, func
 
 from theread.poker.statistics import RATES
 from theread.reports import intervals
-from theread.store.schema import seats
+from theread.store.ledger import Array, Ledger
 
 LABELS = {
     "vpip": "VPIP",
@@ -23,27 +23,36 @@ LABELS = {
     "bb_per_100": "bb/100",
     "all_in_bb_per_100": "All-in EV bb/100",
 }
-_ALL_IN = seats.c.net_bb - seats.c.luck_bb
-SUMS: dict[str, ColumnElement[Any]] = {
-    "hands": func.count(),
-    "settled": func.count(seats.c.net_bb),
-    "won_bb": func.sum(seats.c.net_bb),
-    "squares": func.sum(seats.c.net_bb * seats.c.net_bb),
-    "all_in_bb": func.sum(_ALL_IN),
-    "all_in_squares": func.sum(_ALL_IN * _ALL_IN),
-    "aggressive": func.sum(seats.c.aggressive),
-    "calls": func.sum(seats.c.calls),
-    **{
-        f"{rate}_{mask}": func.sum(seats.c[mask].bitwise_rshift(bit).bitwise_and(1))
-        for bit, rate in enumerate(RATES)
-        for mask in ("chances", "taken")
-    },
-}
+_BITS = (np.arange(1 << len(RATES))[:, None] >> np.arange(len(RATES)) & 1).astype(np.float64)  # [mask, rate]
+
+
+def tallies(ledger: Ledger, seats: Array, groups: Array, count: int) -> pd.DataFrame:
+    """The sums behind the figures, for ``count`` groups. ``seats`` are indices, each with its group."""
+
+    def column(name: str) -> Array:
+        return ledger[name] if len(seats) == len(ledger[name]) else ledger[name][seats]
+
+    def total(values: Array | None = None) -> Array:
+        return np.bincount(groups, values, count).astype(np.float64)
+
+    big_blind = ledger["big_blind"][ledger.hand_of[seats]]
+    won, lucky = column("net") / big_blind, np.flatnonzero(column("luck"))
+    expected = won[lucky] - column("luck")[lucky] / big_blind[lucky]
+    sums = {name: total(column(name)) for name in ("settled", "aggressive", "calls")}
+    sums |= {"hands": total(), "won_bb": total(won), "squares": total(won * won)}
+    sums["all_in_bb"] = sums["won_bb"] + np.bincount(groups[lucky], expected - won[lucky], count)
+    sums["all_in_squares"] = sums["squares"] + np.bincount(groups[lucky], expected**2 - won[lucky] ** 2, count)
+    for mask in ("chances", "taken"):
+        # Few of the masks ever occur, so each is counted by group, and only then split into its bits.
+        used = np.bincount(masks := column(mask), minlength=len(_BITS)) > 0
+        cells = np.bincount(groups * used.sum() + (used.cumsum() - 1)[masks], minlength=count * used.sum())
+        counted = cells.reshape(count, used.sum()) @ _BITS[used]
+        sums |= {f"{rate}_{mask}": counted[:, bit] for bit, rate in enumerate(RATES)}
+    return pd.DataFrame(sums)
 
 
 def figures(sums: pd.DataFrame) -> pd.DataFrame:
-    """From the columns of SUMS, each statistic with its count (``_n``) and 95% interval (``_low``, ``_high``)."""
-    sums = sums[list(SUMS)].astype(float).fillna(0)
+    """From `tallies`, each statistic with its count (``_n``) and 95% interval (``_low``, ``_high``)."""
     estimates = {
         rate: (sums[f"{rate}_chances"], intervals.share(sums[f"{rate}_taken"], sums[f"{rate}_chances"]))
         for rate in RATES

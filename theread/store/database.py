@@ -61,8 +61,11 @@ def describe(db: Engine) -> str:
 @contextmanager
 def writing(db: Engine) -> Iterator[Connection]:
     """A transaction that no other writer overlaps, so events commit in the order of their numbers."""
-    with db.connect().execution_options(immediate=True) as connection, connection.begin():
-        if db.dialect.name == "postgresql":
+    postgresql = db.dialect.name == "postgresql"
+    # A snapshot would date from before the wait for the lock.
+    options: dict[str, Any] = {"isolation_level": "READ COMMITTED"} if postgresql else {"immediate": True}
+    with db.connect().execution_options(**options) as connection, connection.begin():
+        if postgresql:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
         yield connection
 
@@ -103,7 +106,10 @@ def _sqlite(url: URL) -> Engine:
 
 def _postgresql(url: URL) -> Engine:
     try:
-        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        # As in SQLite, a reader sees one state of the database throughout.
+        return create_engine(
+            url, isolation_level="REPEATABLE READ", pool_pre_ping=True, connect_args={"connect_timeout": 10}
+        )
     except ImportError:
         raise StoreError("PostgreSQL needs its driver: install this project with the [postgres] extra") from None
 

@@ -2,7 +2,19 @@
 
 from theread.store.schema import bot, values
 from theread.store.schema.columns import metadata
-from theread.store.schema.facts import hands, heroes, imports, links, notes, players, seats, supplies, tags
+from theread.store.schema.facts import (
+    hands,
+    heroes,
+    imports,
+    kinds,
+    ledger,
+    links,
+    notes,
+    players,
+    seats,
+    supplies,
+    tags,
+)
 from theread.store.schema.log import checkpoints, events
 from theread.store.schema.reads import CATEGORY_COLUMNS, HOLDING_COLUMNS, SHARE_COLUMNS, WHOLE, decisions, reads
 
@@ -20,6 +32,8 @@ __all__ = [
     "hands",
     "heroes",
     "imports",
+    "kinds",
+    "ledger",
     "links",
     "metadata",
     "notes",

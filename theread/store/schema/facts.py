@@ -7,6 +7,7 @@ from sqlalchemy import (
     Double,
     Index,
     Integer,
+    LargeBinary,
     SmallInteger,
     Table,
     Text,
@@ -103,6 +104,26 @@ seats = Table(
     Index("ix_seats_player", "player_id", "hand_ref"),
     Index("ix_seats_hero", "player_id", sqlite_where=text("hero = 1"), postgresql_where=text("hero")),
     sqlite_with_rowid=False,
+)
+
+# What many hands have in common, so that the ledger needs one number for it.
+kinds = Table(
+    "kinds",
+    metadata,
+    key("id", Serial),  # a hash of the rest
+    *(required(name, Text) for name in ("site", "game", "betting", "stake", "money")),
+    required("table_size", SmallInteger),
+    required("tournament", Boolean),
+    required("simulated", Boolean),
+)
+
+ledger = Table(
+    "ledger",
+    metadata,
+    key("name", Text),  # of a column in store.ledger
+    key("block", BigInteger),
+    required("changed", BigInteger),  # the facts' checkpoint when it was written
+    required("data", LargeBinary),
 )
 
 # What the user has said. These outlive the hands and players that they are about, which may be imported again.
