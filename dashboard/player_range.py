@@ -1,51 +1,70 @@
-"""A player's range by position and action."""
+"""The range of one player, or of two side by side, by position and action."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
 from theread.dashboard import data
 from theread.dashboard.blocks import empty_state, note, section
 from theread.dashboard.filter_bar import set_filters
+from theread.dashboard.fit_panel import model_in_view
 from theread.dashboard.range_grid import bars_html, grid_html
 from theread.poker.hand import STREETS
 from theread.poker.positions import POSITIONS
+from theread.poker.view import LINES
 from theread.reports.filters import Filters
-from theread.reports.ranges import category_shares, grid, likeliest_combos, player_ranges
+from theread.reports.opponent import report_ranges
+from theread.reports.ranges import LineRange, category_shares, grid, likeliest_combos, range_text
 
 FEWEST = 10  # hands, below which the grid carries a warning
 
 
-def player_range(filters: Filters) -> None:
-    """For `filters.player`. Choosing a position here changes the shared filter."""
-    controls, picture, bars = st.columns([3.2, 4.4, 4], gap="large")
+def player_range(whose: Sequence[tuple[str, Filters]]) -> None:
+    """Each is a name, and filters with that player. Choosing a position here changes the shared filter."""
+    alone, model = len(whose) == 1, model_in_view()
+    controls, left, right = st.columns([3.2, 4.4, 4 if alone else 4.4], gap="large")
     with controls:
-        position = st.session_state.position = filters.position or "All"
+        position = st.session_state.position = whose[0][1].position or "All"
         st.pills("Position", ["All", *POSITIONS], required=True, wrap=True, key="position", on_change=_move)
         street = st.segmented_control("Street", STREETS, default=STREETS[0], required=True, format_func=str.title)
-    size, found = data.report(player_ranges, filters)
-    lines = {entry.line: entry for entry in found if entry.street == street}
+    sizes, found = zip(*(data.report(report_ranges, filters, model) for _, filters in whose), strict=True)
+    taken = [{entry.line: entry for entry in entries if entry.street == street} for entries in found]
+    lines = [line for line in LINES if any(line in own for own in taken)]
     if not lines:
-        with picture:
+        with left:
             empty_state("No hold'em decisions here", "Choose another position or street, or loosen the filters.")
         return
     with controls:
         line = st.pills(
-            "Action", list(lines), default=next(iter(lines)), required=True, key=f"line {list(lines)}", wrap=True,
+            "Action", lines, default=lines[0], required=True, key=f"line {lines}", wrap=True,
+            format_func=lambda name: name.capitalize() + (f" · {taken[0][name].hands:,}" if alone else ""),
+        ) or lines[0]  # fmt: skip
+        if alone:
+            note(f"Counts are from a seeded sample of {sizes[0]:,} of this player's hold'em hands.")
+        if model == "classic":
+            note("The classic model starts from the player's own α, and then reads everyone's actions alike.")
+    title = f"{line.capitalize()}, {street}, from {'any position' if position == 'All' else f'the {position}'}"
+    for (name, _), size, own, column in zip(whose, sizes, taken, (left, right), strict=False):
+        with column:
+            if not alone:
+                section(name, title)
+            if line not in own:
+                empty_state("Never taken", f"Not in a sample of {size:,} hands.")
+                continue
+            st.html(grid_html(grid(own[line].weights), own[line].shown, "Seen in these hands"))
+        with right if alone else column:
+            if alone:
+                section(title)
+            _account(own[line], size, model)
 
-            format_func=lambda name: f"{name.capitalize()} · {lines[name].hands:,}",
-        )  # fmt: skip
-        note(f"Counts are from a seeded sample of {size:,} of this player's hold'em hands.")
-    entry = lines[line or next(iter(lines))]
-    picture.html(grid_html(grid(entry.weights), entry.shown, "Seen in these hands"))
-    with bars:
-        where = "any position" if position == "All" else f"the {position}"
-        section(f"{entry.line.capitalize()}, {entry.street}, from {where}")
-        few = " That is too few to lean on." * (entry.hands < FEWEST)
-        note(f"The model's mean read over {entry.hands:,} of the {size:,} sampled hands.{few}")
-        st.html(bars_html(category_shares(entry.weights)))
-        note(f"90% of it lies in {likeliest_combos(entry.weights):,} combos.")
-        note(f"Cards are known in {entry.shown.total():,} of them. Hands seen only at showdown lean strong.")
-        if data.model().name.startswith("classic"):
-            note("The classic model reads all players alike, so only the counts and the dots are this player's own.")
+
+def _account(entry: LineRange, size: int, model: str) -> None:
+    few = " That is too few to lean on." * (entry.hands < FEWEST)
+    note(f"The {model} model's mean read over {entry.hands:,} of the {size:,} sampled hands.{few}")
+    st.html(bars_html(category_shares(entry.weights)))
+    note(f"90% of it lies in {likeliest_combos(entry.weights):,} combos.")
+    note(f"Cards are known in {entry.shown.total():,} of these hands. Those seen only at showdown lean strong.")
+    st.code(range_text(entry.weights, by_class=True), language=None)
 
 
 def _move() -> None:

@@ -38,3 +38,10 @@ def bars_html(
             f"{earlier}</span>{figure}<b>{share:.1%}</b>"
         )
     return f'<div class="tr-bars">{"".join(rows if before else rows[1:])}</div>'
+
+
+def made_html(shares: Mapping[str, float]) -> str:
+    """One bar divided into value, draws and air, from `reports.ranges.made_shares`."""
+    parts = "".join(f'<i class="{label.lower()}" style="width:{share:.1%}"></i>' for label, share in shares.items())
+    key = "".join(f'<span><i class="{label.lower()}"></i>{label} <b>{x:.0%}</b></span>' for label, x in shares.items())
+    return f'<div class="tr-made">{parts}</div><div class="tr-made-key">{key}</div>'

@@ -10,6 +10,7 @@ from theread.dashboard.action_list import actions_html
 from theread.dashboard.blocks import empty_state, list_html, note, section
 from theread.dashboard.charts import equity_chart, show_chart
 from theread.dashboard.felt import table_html
+from theread.dashboard.fit_panel import model_in_view
 from theread.dashboard.gauge import gauge_html
 from theread.dashboard.links import setting_url
 from theread.dashboard.playing_cards import cards_html
@@ -17,6 +18,9 @@ from theread.dashboard.range_panel import range_panel
 from theread.poker.games import GAMES
 from theread.poker.hand import Hand
 from theread.poker.positions import positions
+from theread.ranges.model import RangeModel
+from theread.ranges.scope import out_of_depth
+from theread.replay.models import named_model
 from theread.reports import hand_words, replayer
 from theread.reports.prices import price
 from theread.reports.replayer import Frame
@@ -32,7 +36,7 @@ def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None
     if opened or "viewer" not in state:
         state.update(replaying=(hand_id, decision), step=0, focus=-1, viewer=replayer.viewpoint(hand, preferred))
     face_up = range(len(hand.seats)) if state.get("reveal") else [state.viewer]
-    frames = replayer.frames(hand, data.model(), face_up, state.get("in_blinds", False))
+    frames = replayer.frames(hand, _model(hand_id), face_up, state.get("in_blinds", False))
     if opened and decision is not None:
         state.step = next(iter([step for step, frame in enumerate(frames) if frame.read][decision:]), 0)
     step = state.step = min(state.step, len(frames) - 1)
@@ -49,7 +53,8 @@ def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None
         _step_buttons(len(frames) - 1)
         _gauge(played, face_up)
     with right:
-        range_panel(played, focus, hand.seats[focus].cards if "?" not in table.seats[focus].cards else "")
+        holding = hand.seats[focus].cards if "?" not in table.seats[focus].cards else ""
+        range_panel(played, focus, holding, replayer.board_of(played), out_of_depth(hand))
     _history(played, state.viewer)
 
 
@@ -63,6 +68,14 @@ def view_options(hand: Hand) -> None:
         st.selectbox(
             "Seen as", seats, format_func=names.__getitem__, key="viewer", label_visibility="collapsed", width=190
         )
+
+
+def _model(hand_id: str) -> RangeModel:
+    if model_in_view() == "classic" and st.session_state.get("own alpha"):
+        from theread.reports.opponent_evidence import classic_model_for  # statsmodels is slow to load
+
+        return data.report(classic_model_for, hand_id)
+    return data.report(named_model, model_in_view())
 
 
 def _step_buttons(last: int) -> None:

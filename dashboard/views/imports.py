@@ -6,12 +6,12 @@ import streamlit as st
 from theread.dashboard import data, jobs
 from theread.dashboard.blocks import figures, heading, notice, section
 from theread.dashboard.downloads import backup_button
+from theread.dashboard.fit_panel import fit_panel, model_outcome
 from theread.dashboard.import_history import import_history
 from theread.dashboard.import_sources import import_sources
 from theread.dashboard.links import go
 from theread.dashboard.who_is_who import ask_whose_hand
 from theread.reports.hands import log_position
-from theread.reports.imports import unread_count
 
 MOST_REFUSALS = 5000  # rows in the table
 
@@ -20,8 +20,8 @@ def show_outcome(outcome: jobs.Outcome) -> None:
     report = outcome.report
     if report is None:
         notice(outcome.message, "bad")
-    elif outcome.command == "replay":
-        notice(f"Read {report['decisions']:,} decisions in {report['hands']:,} hands.", "good")
+    elif outcome.command in ("fit", "replay"):
+        model_outcome(outcome)
     elif outcome.command == "withdraw":
         notice(f"The import is withdrawn. Hands removed: {report['removed']:,}.", "good")
     elif outcome.command == "import":
@@ -52,9 +52,7 @@ with st.container():  # holds its place, so that the tabs below keep their state
 left, right = st.columns([5, 6], gap="large")
 with left:
     import_sources()
-    if (unread := unread_count(data.database())) and not jobs.busy():
-        notice(f"Hands with no stored ranges and equity yet: {unread:,}. The replayer works without them.")
-        st.button("Read them now", on_click=jobs.start, args=("Reading hands", ["replay", "--json"]))
+    fit_panel()
 with right:
     import_history()
     if log_position(data.database()):

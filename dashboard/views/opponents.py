@@ -1,6 +1,5 @@
-"""Opponents: the sortable list or, given ?player=ID, one player's statistics and ranges."""
+"""Opponents: the sortable list or, given ?player=ID, one player's report."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,18 +7,16 @@ import streamlit as st
 from sqlalchemy import Engine
 
 from theread.dashboard import data
-from theread.dashboard.blocks import empty_state, figures, heading, note, notice
+from theread.dashboard.blocks import empty_state, heading
 from theread.dashboard.downloads import export_button
-from theread.dashboard.filter_bar import filter_bar, require_hands, set_filters
+from theread.dashboard.filter_bar import filter_bar, require_hands
+from theread.dashboard.fit_panel import fit_panel, model_outcome
+from theread.dashboard.jobs import job_panel
 from theread.dashboard.links import go, page_url
-from theread.dashboard.player_range import player_range
-from theread.dashboard.player_stats import behind, stat_columns, tile
-from theread.dashboard.stat_table import stat_table
+from theread.dashboard.player_stats import stat_columns
 from theread.dashboard.who_is_who import who_is_who_button, who_is_who_page
 from theread.reports.filters import Filters
 from theread.reports.players import player_table
-
-TILES = ("vpip", "pfr", "three_bet", "fold_to_three_bet", "c_bet", "wtsd", "af", "bb_per_100")
 
 
 def listing(db: Engine, filters: Filters) -> tuple[pd.DataFrame, dict[str, Any]]:
@@ -36,12 +33,15 @@ def listing(db: Engine, filters: Filters) -> tuple[pd.DataFrame, dict[str, Any]]
 
 def show_list() -> None:
     filters = filter_bar()
+    with st.container():
+        job_panel(model_outcome)
+        fit_panel()
     table, settings = data.report(listing, filters)
     if table.empty:
         empty_state("No players pass these filters", "Loosen a filter, or press Clear.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        heading("Opponents", f"{len(table):,} found. Click a heading to sort, or a row for that player's ranges.")
+        heading("Opponents", f"{len(table):,} found. Click a heading to sort, or a row for that player's report.")
         who_is_who_button()
         export_button(filters, ["players"])
     event = st.dataframe(
@@ -52,37 +52,6 @@ def show_list() -> None:
         go("opponents", player=table["id"].iloc[cells[0][0]])
 
 
-def show_player(player: int) -> None:
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    filters = replace(filter_bar(for_one_player=True), player=player)
-    rows = data.report(player_table, filters).to_dict("records")
-    with bar:
-        if st.button("Opponents", icon=":material/arrow_back:"):
-            go("opponents")
-        unseen: dict[Any, Any] = {"name": names[player], "site": "", "hands": 0, "simulated": False, "pool": False}
-        who = rows[0] if rows else unseen
-        tags = ["Simulated"] * who["simulated"] + ["Pool of anonymous seats"] * who["pool"]
-        site = "" if who["simulated"] or not who["site"] else f" on {who['site']}"
-        heading(
-            who["name"], f"{who['hands']:,} {'seat' if who['pool'] else 'hand'}{'s' * (who['hands'] != 1)}{site}", tags
-        )
-        if st.button("See these hands", icon=":material/playing_cards:"):
-            set_filters(player=player)
-            go("hands")
-        if st.button("Results", icon=":material/monitoring:"):
-            set_filters(player=player)
-            go("overview")
-        export_button(filters, ["seats", "decisions", "players"])
-    if rows:
-        figures((*tile(rows[0], name), behind(filters, name)) for name in TILES)
-    else:
-        notice("None of this player's hands pass these filters.")
-    player_range(filters)
-    note("Under each statistic: its 95% interval and, in brackets, the size of its sample. Click one for its hands.")
-    if rows and st.toggle("Every statistic by position, beside the pool", key="all statistics"):
-        stat_table(filters)
-
-
 names = require_hands().players
 wanted = st.query_params.get("player", "")[:20]
 if st.query_params.get("view") == "who":
@@ -90,7 +59,9 @@ if st.query_params.get("view") == "who":
 elif not wanted:
     show_list()
 elif wanted.isdecimal() and int(wanted) in names:
-    show_player(int(wanted))
+    from theread.dashboard.player_report import player_report  # statsmodels is slow to load, and the list needs none
+
+    player_report(int(wanted), names)
 else:
     advice = "Their hands may have been withdrawn, or the link may be from another database."
     empty_state("That player is not here", advice, ("See all opponents", page_url("opponents")))

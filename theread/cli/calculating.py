@@ -46,7 +46,7 @@ def read(
     model: Annotated[Literal["learned", "classic"] | None, typer.Option(help="[default: the database's]")] = None,
     player: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="A seat, or a stored player to read the last actor as."),
+        typer.Option(metavar="NAME", help="A seat, or a stored player whose habits or α to read with."),
     ] = None,
     json: Json = False,
 ) -> None:

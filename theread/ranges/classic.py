@@ -1,7 +1,7 @@
 """The classic range model: eight categories, a Dirichlet prior, and one table of likelihoods for every player."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
 
@@ -18,24 +18,37 @@ _SEATS = {"LJ": "middle", "HJ": "middle", "CO": "cutoff", "BTN": "button", "SB":
 
 
 class ClassicModel:
-    def __init__(self, path: Path = TABLE_PATH) -> None:
+    def __init__(self, path: Path = TABLE_PATH, alphas: Mapping[int | str, Weights] | None = None) -> None:
+        """``alphas`` takes the place of the default α for some players and pools, by `alpha_key`."""
         situations = tomllib.loads(path.read_text(encoding="utf-8"))
         self.alpha: Weights = np.array(situations.pop("alpha"), dtype=np.float64)
         self.table: dict[tuple[str, str], list[float]] = {
             (situation, action): row for situation, rows in situations.items() for action, row in rows.items()
         }
         data = repr((self.alpha.tolist(), sorted(self.table.items()), CATEGORY_OF.tolist(), SMALL_BET, LARGE_BET))
+        if alphas:
+            data += repr(sorted((str(player), alpha.tolist()) for player, alpha in alphas.items()))
         self.name = f"classic-{blake2b(data.encode(), digest_size=4).hexdigest()}"
         self._rows = {key: row for row, key in enumerate(self.table)}
         self._by_combo: Weights = np.array(list(self.table.values())).take(CATEGORY_OF, axis=1)  # [entry, combo]
-        self._prior: Weights = (self.alpha / self.alpha.sum() / np.bincount(CATEGORY_OF))[CATEGORY_OF]
-        self._prior.flags.writeable = False
+        self._prior = _spread(self.alpha)
+        self._priors = {player: _spread(alpha) for player, alpha in (alphas or {}).items()}
 
     def prior(self, player: Player) -> Weights:
-        return self._prior
+        return self._priors.get(alpha_key(player), self._prior) if self._priors else self._prior
 
     def likelihoods(self, decisions: Sequence[Decision], players: Sequence[Player]) -> Weights:
         return self._by_combo.take([self._rows[entry(decision)] for decision in decisions], axis=0)
+
+
+def alpha_key(player: Player) -> int | str:
+    return player.pool if player.anonymous else player.id
+
+
+def _spread(alpha: Weights) -> Weights:
+    prior: Weights = (alpha / alpha.sum() / np.bincount(CATEGORY_OF))[CATEGORY_OF]
+    prior.flags.writeable = False
+    return prior
 
 
 def entry(decision: Decision) -> tuple[str, str]:

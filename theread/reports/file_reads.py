@@ -16,6 +16,7 @@ from theread.importers.formats import translate
 from theread.poker.hand import Hand
 from theread.poker.view import Decision
 from theread.ranges.categories import CATEGORY_LABELS, category_weights
+from theread.ranges.classic import ClassicModel
 from theread.ranges.model import Player, RangeModel
 from theread.ranges.reading import NoRangeError, final_posterior
 from theread.reports.people import UnknownPlayerError, find_player
@@ -55,10 +56,18 @@ class _StandIn:
 
 
 def read_file(db: Engine, path: Path, model: RangeModel, name: str | None = None) -> Iterator[FinalRead | Refusal]:
-    """Of the last player to act, or of the seat with this name. A stored player of the name lends their habits."""
+    """Of the last player to act, or of the seat with this name.
+
+    A stored player of the name lends their habits to the learned model, and their α to the classic one.
+    """
     stored = None
     with suppress(UnknownPlayerError):
-        stored = None if name is None else model_player(db, find_player(db, name))
+        if name is not None:
+            stored = model_player(db, player := find_player(db, name))
+            if isinstance(model, ClassicModel):
+                from theread.reports.opponent_evidence import classic_model  # statsmodels is slow to load
+
+                model = classic_model(db, [player])
     for entry in sources.entries([path]):
         hand = translate(entry) if isinstance(entry, Entry) else entry
         if isinstance(hand, Refusal):

@@ -70,6 +70,11 @@ def range_change(played: Sequence[Frame], seat: int) -> tuple[Weights, Weights, 
     return first[seat], now[seat], None
 
 
+def board_of(played: Sequence[Frame]) -> tuple[int, ...]:
+    """The first board, as far as it has been dealt."""
+    return cards.known("".join(played[-1].table.boards[:1]))
+
+
 def opponent_in_focus(played: Sequence[Frame], viewer: int) -> int:
     """The live opponent who acted last or, failing that, acts next; once all have folded, the last to do so."""
     seats = played[-1].table.seats

@@ -1,0 +1,127 @@
+"""How often the 95% intervals of α and of the bluffing shares hold the truth."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from theread.equity.combos import Weights
+from theread.importers import sources
+from theread.importers.entries import Entry as FileEntry
+from theread.importers.formats import translate
+from theread.poker.hand import DECISIONS, Hand
+from theread.poker.money import CENT
+from theread.ranges.alpha import OVERALL, Entry, estimate_alphas
+from theread.ranges.alpha_bets import makeups
+from theread.ranges.alpha_evidence import Testimony, testimony
+from theread.ranges.learned.adaptation import adapt
+from theread.ranges.learned.evidence import at_showdown
+from theread.ranges.learned.model import LearnedModel
+from theread.reports.opponent_evidence import FITTED_ERROR, UNFITTED_ERROR
+from theread.simulator.dealer import Stakes, play, sit
+from theread.simulator.styles import STYLES, styled_policy
+
+PLURIBUS = Path(__file__).parents[2] / "shared" / "hands" / "phh" / "pluribus"
+POOL = np.array([2.5, 3, 4, 5, 2.5, 2, 2.5, 4.5])
+# [category, how the hand ends]: an early fold, a late fold, a win unseen, a showdown. Strong hands are shown most.
+ENDS = np.linspace([0.08, 0.12, 0.40, 0.40], [0.62, 0.15, 0.15, 0.08], 8)
+
+
+def planted_hands(shares: Weights, count: int, rng: np.random.Generator) -> list[Entry]:
+    held = rng.choice(8, count, p=shares)
+    ends = (rng.random((count, 1)) > ENDS[held].cumsum(axis=1)[:, :3]).sum(axis=1)
+    return [
+        Entry("open", np.full(8, 1 / 8), np.eye(8)[category] if end == 3 else ENDS[:, end], end == 3)
+        for category, end in zip(held, ends.tolist(), strict=True)
+    ]
+
+
+def planted(trials: int, hands: int, seed: int = 0) -> tuple[float, float, float]:
+    """Coverage; the mean error in Premium and Strong; and that error if shown hands alone are counted."""
+    rng, held, lean, naive = np.random.default_rng(seed), [], [], []
+    for trial in range(trials):
+        truth, *pool = rng.dirichlet(POOL, 13)
+        own = planted_hands(truth, hands, rng)
+        found = estimate_alphas(own, [planted_hands(shares, 80, rng) for shares in pool], seed=trial)["open"][0]
+        held.append((found.low <= truth) & (truth <= found.high))
+        lean.append((found.shares - truth)[:2].sum())
+        if shown := [entry.evidence for entry in own if entry.known]:
+            naive.append((np.mean(shown, axis=0) - truth)[:2].sum())
+    return float(np.mean(held)), float(np.mean(lean)), float(np.mean(naive))
+
+
+def hidden(hand: Hand) -> Hand:
+    """As a site would record it: only showdown cards, and of those the losers' only every other time."""
+    mucks = len(hand.actions) % 2
+    shown = {seat for seat in at_showdown(hand) if hand.seats[seat].won or not mucks}
+    seats = [seat._replace(cards=seat.cards if i in shown else "????", hero=False) for i, seat in enumerate(hand.seats)]
+    actions = [action for action in hand.actions if action.kind != "show" or action.seat in shown]
+    return replace(hand, seats=tuple(seats), actions=tuple(actions))
+
+
+def styled_hands(count: int, seed: int) -> list[Hand]:
+    rng, names = Random(seed), ["nit 1", "solid 1", "station 1", "maniac 1", "solid 2", "nit 2"]
+    policies, hands = {name: styled_policy(STYLES[name.split()[0]], rng) for name in names}, []
+    for number in range(count):
+        rng.shuffle(names)
+        seats = [sit(name, 10_000 * CENT, place + 1) for place, name in enumerate(names)]
+        hand = play(rng, Stakes(50 * CENT, 100 * CENT), seats, [policies[name] for name in names])
+        hands.append(replace(hand, site="Simulated", number=str(number), key=str(number)))
+    return hands
+
+
+def against_the_cards(hands: list[Hand], fitted: bool) -> str:
+    """Estimates from hidden cards, against the shares of the cards really held, for players with 100 hands played."""
+    seen = list(map(hidden, hands))
+    model = LearnedModel(adapt(iter(seen)).fit if fitted else None)
+    error = FITTED_ERROR if fitted else UNFITTED_ERROR
+    told: dict[str, list[tuple[Testimony, Testimony]]] = defaultdict(list)
+    for whole, part in zip(hands, seen, strict=True):
+        for seat in {action.seat for action in whole.actions if action.kind in ("call", "bet", "raise")}:
+            told[whole.seats[seat].name].append((testimony(part, seat, model), testimony(whole, seat, model)))
+    entries = {name: [part.entry for part, _ in pairs if part.entry] for name, pairs in told.items()}
+    dealt = Counter(
+        hand.seats[seat].name for hand in hands for seat in {a.seat for a in hand.actions if a.kind in DECISIONS}
+    )
+    held, lean, naive, airs, air_lean = [], [], [], [], []
+    for name, pairs in told.items():
+        if len(entries[name]) < 100:
+            continue
+        others = [theirs[:150] for other, theirs in entries.items() if other != name]
+        vpip = np.mean([len(entries[other]) / dealt[other] for other in entries if other != name])
+        vpips = len(entries[name]) / dealt[name], float(vpip)
+        for spot, (found, _) in estimate_alphas(entries[name], others, error, vpips).items():
+            true = [whole.entry for _, whole in pairs if whole.entry and spot in (whole.entry.spot, OVERALL)]
+            truth = np.mean([entry.evidence for entry in true], axis=0)
+            if len(true) >= 100:
+                held.append((found.low - 0.5 / len(true) <= truth) & (truth <= found.high))
+            if spot == OVERALL:
+                lean.append((found.shares - truth)[:2].sum())
+                naive.append((np.mean([e.evidence for e in entries[name] if e.known], axis=0) - truth)[:2].sum())
+        bets = [bet for _, whole in pairs for bet in whole.bets]
+        for row in makeups([bet for part, _ in pairs for bet in part.bets], error):
+            air = [bet.evidence[2] for bet in bets if (bet.street, bet.size) == (row.street, row.size)]
+            if len(air) >= 30:
+                airs.append(row.low[2] - 0.5 / len(air) <= np.mean(air) <= row.high[2])
+                air_lean.append(row.shares[2] - np.mean(air))
+    return (
+        f"{np.mean(held):.1%} of {np.size(held)} | {np.mean(lean):+.1%} | {np.mean(naive):+.1%} | "
+        f"{np.mean(airs):.1%} of {len(airs)} | {np.mean(air_lean):+.1%}"
+    )
+
+
+def run() -> None:
+    print("| Planted players | Coverage | Error in Premium and Strong | From shown hands alone |\n|---|---|---|---|")
+    for hands in (15, 100, 800):
+        print("| 60 with {} hands played | {:.1%} | {:+.1%} | {:+.1%} |".format(hands, *planted(60, hands, hands)))
+    print("\n| Cards hidden in | α coverage | Error | From shown hands alone | Air coverage | Error |")
+    print("|---" * 6 + "|")
+    games = {"Simulated styles": styled_hands(3000, 2)}
+    if PLURIBUS.exists():
+        read = (translate(entry) for entry in sources.entries([PLURIBUS]) if isinstance(entry, FileEntry))
+        games["Pluribus"] = [hand for hand in read if isinstance(hand, Hand)]
+    for name, dealt in games.items():
+        for fitted in (False, True):
+            print(f"| {name}, {'fitted' if fitted else 'not fitted'} | {against_the_cards(dealt, fitted)} |")

@@ -1,0 +1,137 @@
+"""The report on one player, or on two side by side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from theread.dashboard import data
+from theread.dashboard.blocks import distinct, empty_state, figures, heading, note, notice, section
+from theread.dashboard.downloads import export_button
+from theread.dashboard.filter_bar import filter_bar, set_filters
+from theread.dashboard.fit_panel import fit_panel, model_in_view, model_outcome, model_switch
+from theread.dashboard.jobs import job_panel
+from theread.dashboard.links import go
+from theread.dashboard.player_range import player_range
+from theread.dashboard.player_stats import behind, tile
+from theread.dashboard.report_html import advice_html, alpha_html, bets_html, statistics_html
+from theread.dashboard.saved_report import report_page
+from theread.dashboard.shortlist import shortlist
+from theread.dashboard.stat_table import stat_table
+from theread.ranges.alpha import OVERALL, SPOTS
+from theread.reports import opponent_words as words
+from theread.reports.opponent import Report, opponent_report, report_ranges
+
+TILES = ("vpip", "pfr", "three_bet", "fold_to_three_bet", "c_bet", "wtsd", "af", "bb_per_100")
+VIEWS = ("Ranges", "Value and bluffs", "α against the pool", "Statistics")
+
+
+def player_report(player: int, names: Mapping[int, str]) -> None:
+    st.html(Path(__file__).with_name("report.css"))
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    filters = replace(filter_bar(for_one_player=True), player=player)
+    report = data.report(opponent_report, filters)
+    with bar:
+        if st.button("Opponents", icon=":material/arrow_back:"):
+            go("opponents")
+        if report:
+            heading(report.row["name"], words.subtitle(report), words.labels(report))
+        else:
+            heading(names[player])
+        for label, icon, page in (("See these hands", "playing_cards", "hands"), ("Results", "monitoring", "overview")):
+            if st.button(label, icon=f":material/{icon}:"):
+                set_filters(player=player)
+                go(page)
+        export_button(filters, ["seats", "decisions", "players"])
+    with st.container():  # holds its place, so that what is below keeps its state when a job appears
+        job_panel(model_outcome)
+        fit_panel()
+    summary = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = st.segmented_control(
+            "View", VIEWS, default=VIEWS[0], required=True, key="report view", label_visibility="collapsed"
+        )
+        st.space("stretch")
+        other = _other_player(player, names)
+        model_switch()
+        if report:
+            _save_button(report)
+    whose = [(names[who], replace(filters, player=who)) for who in (player, other) if who is not None]
+    reports = [data.report(opponent_report, own) for _, own in whose]
+    with summary:
+        for (name, _), found, column in zip(whose, reports, st.columns(len(whose), gap="medium"), strict=True):
+            with column:
+                _summary(name, found, alone=other is None)
+    if view == VIEWS[0]:
+        player_range(whose)
+    elif view == VIEWS[1]:
+        _bets(reports)
+    elif view == VIEWS[2]:
+        _alphas(reports)
+    elif other is None and report:
+        stat_table(filters)
+    else:
+        for found in _side_by_side(reports):
+            st.html(statistics_html(found))
+
+
+def _other_player(player: int, names: Mapping[int, str]) -> int | None:
+    others = {who: name for who, name in names.items() if who != player}
+    options = distinct(shortlist(others, "compare", label_visibility="collapsed", width=170))
+    return st.selectbox(
+        "Compare with", list(options), None, options.__getitem__, key="compare", placeholder="Compare with…",
+        label_visibility="collapsed", width=220,
+    )  # fmt: skip
+
+
+def _save_button(report: Report) -> None:
+    db, model = data.database(), model_in_view()
+    st.download_button(
+        "Save as HTML", lambda: report_page(report, model, *report_ranges(db, report.filters, model)),
+        "opponent-report.html", "text/html", icon=":material/download:", on_click="ignore",
+    )  # fmt: skip
+
+
+def _summary(name: str, report: Report | None, alone: bool) -> None:
+    if not alone:
+        section(name, "" if report is None else " · ".join([words.subtitle(report), *words.labels(report)]))
+    if report is None:
+        notice("None of this player's hands pass these filters.")
+        return
+    figures((*tile(report.row, name), behind(report.filters, name)) for name in TILES)
+    if report.cautions:
+        notice(" ".join(report.cautions))
+    st.html(advice_html(report))
+
+
+def _side_by_side(reports: Sequence[Report | None]) -> Iterator[Report]:
+    """Each report that there is, while its column is the one drawn in."""
+    for report, column in zip(reports, st.columns(len(reports), gap="medium"), strict=True):
+        if report:
+            with column:
+                if len(reports) > 1:
+                    section(report.row["name"])
+                yield report
+
+
+def _bets(reports: Sequence[Report | None]) -> None:
+    for report in _side_by_side(reports):
+        if report.bets:
+            st.html(bets_html(report, narrow=len(reports) > 1))
+        else:
+            empty_state("No bets after the flop", "There are none in these hold'em hands.")
+    note(words.BETS_NOTE)
+
+
+def _alphas(reports: Sequence[Report | None]) -> None:
+    spot = st.pills(
+        "Spot", [OVERALL, *SPOTS], default=OVERALL, required=True, format_func=str.capitalize, key="spot",
+        label_visibility="collapsed",
+    )  # fmt: skip
+    for report in _side_by_side(reports):
+        if found := report.alphas.spots.get(spot or OVERALL):
+            st.html(alpha_html(*found, report.alphas.pool_players))
+        else:
+            empty_state("No hands played this way", "Choose another spot, or loosen the filters.")
+    note(words.ALPHA_NOTE)
