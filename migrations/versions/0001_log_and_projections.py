@@ -82,6 +82,27 @@ def upgrade() -> None:
         sa.UniqueConstraint("subject", "key", name="uq_events_subject_key"),
     )
     op.create_table(
+        "grades",
+        sa.Column("hand_ref", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("seat", sa.SmallInteger(), autoincrement=False, nullable=False),
+        sa.Column("idx", sa.SmallInteger(), autoincrement=False, nullable=False),
+        sa.Column("equity", sa.Double(), nullable=False),
+        sa.Column("required_equity", sa.Double(), nullable=False),
+        sa.Column("position", sa.Text(), nullable=False),
+        sa.Column("in_position", sa.Boolean(), nullable=False),
+        sa.Column("street", sa.SmallInteger(), nullable=False),
+        sa.Column("spr", sa.Double(), nullable=False),
+        sa.Column("aggression", sa.SmallInteger(), nullable=False),
+        sa.Column("facing_bet", sa.Boolean(), nullable=False),
+        sa.Column("pot", sa.Double(), nullable=False),
+        sa.Column("choice", sa.Text(), nullable=False),
+        sa.Column("best", sa.Text(), nullable=False),
+        sa.Column("correct", sa.Boolean(), nullable=False),
+        sa.Column("loss", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("hand_ref", "seat", "idx"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "hands",
         sa.Column("ref", _SERIAL, autoincrement=False, nullable=False),
         sa.Column("id", _SORTED, nullable=False),
@@ -227,4 +248,12 @@ def upgrade() -> None:
         sa.Column("hand_id", _SORTED, autoincrement=False, nullable=False),
         sa.Column("tag", _SORTED, autoincrement=False, nullable=False),
         sa.PrimaryKeyConstraint("hand_id", "tag"),
+    )
+    op.create_table(
+        "valued_seats",
+        sa.Column("hand_ref", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("seat", sa.SmallInteger(), autoincrement=False, nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("hand_ref", "seat"),
+        sqlite_with_rowid=False,
     )
