@@ -134,7 +134,7 @@ def renamed(seat: Seat, copy: int) -> Seat:
 
 def accuracy() -> None:
     parts, classic = splits(), ClassicModel()
-    seen = {source: split.training + split.validation for source, split in parts.items()}
+    seen = {source: split.training for source, split in parts.items()}
     fit = trained(hand for hands in seen.values() for hand in hands)
     # With no pool but the first, every site and stake is an unknown one.
     unknown = LearnedModel(Fit(replace(fit.network, style_pools=("",) * len(fit.network.style_pools))))

@@ -87,7 +87,10 @@ class Corpus:
         return self._select(f"player = {player:d} AND id < {end:d}", limit)
 
     def _select(self, condition: str, limit: int) -> "Seats":
-        query = f"SELECT id, pool, player, rows FROM seats WHERE {condition} GROUP BY id ORDER BY id LIMIT {limit:d}"
+        """A hand that was given twice counts once."""
+        query = (
+            f"SELECT id, pool, player, max(rows) FROM seats WHERE {condition} GROUP BY id ORDER BY id LIMIT {limit:d}"
+        )
         return Seats(self._db.execute(query).fetchall())
 
 

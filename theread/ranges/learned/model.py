@@ -48,7 +48,11 @@ class LearnedModel:
 
     def likelihoods(self, decisions: Sequence[Decision], players: Sequence[Player]) -> Weights:
         encoded, actors = encode(decisions), [players[decision.spot.seat] for decision in decisions]
-        return forward.likelihoods(*self._arguments(encoded, actors), encoded.actions)
+        found = forward.likelihoods(*self._arguments(encoded, actors), encoded.actions)
+        for row, (spot, *_) in enumerate(decisions):
+            if spot.street and len(spot.board) < spot.street + 2:  # an action on an unknown board cannot be read
+                found[row] = 1
+        return found
 
     def policy(self, line: Sequence[Decision], spot: Spot, player: Player) -> Policy:
         """For all 1,326 combos, in a real or imagined spot that follows the hand's decisions so far."""
