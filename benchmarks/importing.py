@@ -48,10 +48,14 @@ def run() -> None:
     for name in ("pluribus", "handhq"):
         runs = [(*import_rate(HANDS / "phh" / name), pokerkit_rate(HANDS / "phh" / name)) for _ in range(REPEATS)]
         count, ours, peer = map(max, zip(*runs, strict=True))
-        _row(f"PHH, {name}", count, ours, "pokerkit", peer, 5)
+        row(f"PHH, {name}", count, ours, "pokerkit", peer, 5)
+    for name in ("ggpoker-one-player", "pokernow", "ignition", "pokerstars"):
+        runs = [(*import_rate(HANDS / "sites" / name), import_rate(HANDS / "phh" / "handhq")[1]) for _ in range(2)]
+        count, ours, peer = map(max, zip(*runs, strict=True))
+        row(f"Site text, {name}", count, ours, "our PHH", peer, 0.5)
 
 
-def _row(case: str, count: int, ours: float, peer_name: str, peer: float, target: float) -> None:
+def row(case: str, count: int, ours: float, peer_name: str, peer: float, target: float) -> None:
     verdict = "met" if ours / peer >= target else "MISSED"
     print(
         f"| {case} | {count:,} | {ours:,.0f}/s | {peer_name} {peer:,.0f}/s | {ours / peer:.2f}x | {target}x, {verdict} |"

@@ -6,17 +6,27 @@ import streamlit as st
 
 from theread.dashboard.blocks import empty_state
 from theread.dashboard.links import follow_links
+from theread.dashboard.login import require_login
 from theread.dashboard.theme import ICON, LOGO
 from theread.store.database import StoreError
 
 # A page is a file in views/, with its title and Material icon. The first is the home page.
 PAGES = {
+    "overview": ("Overview", "monitoring"),
     "hands": ("Hands", "playing_cards"),
     "opponents": ("Opponents", "groups"),
+    "read": ("Read", "edit_note"),
+    "train": ("Train", "fitness_center"),
+    "leaks": ("Leaks", "water_drop"),
+    "calibration": ("Calibration", "target"),
+    "bot": ("Bot", "smart_toy"),
+    "beliefs": ("Beliefs", "neurology"),
     "imports": ("Import", "upload"),
 }
+PAGES = {name: page for name, page in PAGES.items() if Path(__file__).with_name("views").joinpath(f"{name}.py").exists()}
 
 st.set_page_config(page_icon=ICON, layout="wide")
+require_login()
 pages = {
     name: st.Page(f"views/{name}.py", title=title, icon=f":material/{icon}:", default=not place)
     for place, (name, (title, icon)) in enumerate(PAGES.items())

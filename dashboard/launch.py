@@ -1,4 +1,4 @@
-"""Starts the dashboard on loopback, with everything in Streamlit that reaches outward turned off."""
+"""Starts the dashboard, by default on loopback, with everything in Streamlit that reaches outward turned off."""
 
 import os
 import socket
@@ -11,6 +11,7 @@ from pathlib import Path
 from theread.dashboard.theme import STREAMLIT_THEME
 
 HOST = "127.0.0.1"
+PASSWORD, SHORTEST_PASSWORD = "THEREAD_PASSWORD", 12
 SETTINGS: dict[str, object] = {
     "server.address": HOST,
     "server.allowedHosts": [HOST, "localhost"],  # or a web page could rebind its own name to this machine
@@ -33,9 +34,13 @@ SETTINGS: dict[str, object] = {
 }
 
 
-def serve(database: str | None, port: int, open_browser: bool) -> int:
+def serve(database: str | None, port: int, open_browser: bool, listen: str = HOST) -> int:
     """Run the dashboard in this process until it is stopped, and return an exit status."""
-    if _answers(port):
+    if listen != HOST and len(os.environ.get(PASSWORD, "")) < SHORTEST_PASSWORD:
+        print(f"--listen needs a login: set {PASSWORD} to at least {SHORTEST_PASSWORD} characters.", file=sys.stderr)
+        return 2
+    host = HOST if listen == "0.0.0.0" else listen
+    if _answers(host, port):
         print(f"Port {port} is in use, perhaps by another dashboard. Choose another with --port.", file=sys.stderr)
         return 2
     from streamlit import net_util
@@ -46,23 +51,25 @@ def serve(database: str | None, port: int, open_browser: bool) -> int:
     # Whatever its settings, Streamlit asks a public service for this machine's address when it sees a foreign Origin.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     options = {**SETTINGS, **STREAMLIT_THEME, "server.port": port}
+    if listen != HOST:  # the names that reach it are not known, and the login guards it instead
+        options |= {"server.address": listen, "server.allowedHosts": ["*"], "browser.serverAddress": host}
     flags = {name.replace(".", "_"): value for name, value in options.items()}
     bootstrap.load_config_options(flags)
-    threading.Thread(target=_announce, args=(port, open_browser), daemon=True).start()
+    threading.Thread(target=_announce, args=(host, port, open_browser), daemon=True).start()
     bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], flags)
     return 0
 
 
-def _answers(port: int) -> bool:
+def _answers(host: str, port: int) -> bool:
     with socket.socket() as probe:
         probe.settimeout(1)
-        return probe.connect_ex((HOST, port)) == 0
+        return probe.connect_ex((host, port)) == 0
 
 
-def _announce(port: int, open_browser: bool) -> None:
-    while not _answers(port):
+def _announce(host: str, port: int, open_browser: bool) -> None:
+    while not _answers(host, port):
         time.sleep(0.1)
-    address = f"http://{HOST}:{port}"
+    address = f"http://{host}:{port}"
     print(f"The Read is at {address} (Ctrl-C stops it)", flush=True)
     if open_browser:
         webbrowser.open(address)

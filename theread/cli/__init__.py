@@ -10,6 +10,7 @@ from theread.cli import (
     beliefs,
     bot,
     calculating,
+    checking,
     exporting,
     importing,
     leaks,
@@ -38,6 +39,7 @@ for module in (
     calculating,
     naming,
     exporting,
+    checking,
     bot,
     beliefs,
 ):

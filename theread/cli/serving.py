@@ -1,19 +1,20 @@
 """Commands that open the dashboard."""
 
 from importlib.resources import files
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from theread.cli.app import database
+from theread.cli.app import database, wrong_call
 from theread.cli.importing import print_refusals
 from theread.cli.listing import print_players
 from theread.cli.output import count, say
 from theread.cli.progress import showing_progress
 
 commands = typer.Typer()
-Port = Annotated[int, typer.Option(min=1, max=65535, help="On this computer's loopback address.")]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="To listen on.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
 
 
@@ -50,9 +51,18 @@ def demo(
 
 
 @commands.command()
-def dashboard(context: typer.Context, port: Port = 8501, no_browser: NoBrowser = False) -> None:
+def dashboard(
+    context: typer.Context,
+    port: Port = 8501,
+    no_browser: NoBrowser = False,
+    listen: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="An IPv4 address beyond loopback. Needs THEREAD_PASSWORD.")
+    ] = "127.0.0.1",
+) -> None:
     """Open the dashboard in a browser."""
     from theread.dashboard.launch import serve
 
+    with wrong_call():
+        address = str(IPv4Address(listen))
     database(context)
-    raise typer.Exit(serve(context.find_root().params["db"], port, not no_browser))
+    raise typer.Exit(serve(context.find_root().params["db"], port, not no_browser, address))

@@ -64,12 +64,12 @@ def _step(connection: Connection, fresh: Mapping[int, Facts]) -> bool:
         for table in schema.metadata.tables.values():
             if table is not schema.events:
                 connection.execute(delete(table))
-    _apply(connection, event, fresh)
+    apply(connection, event, fresh)
     checkpoints.advance(connection, "facts", VERSION, event.seq)
     return True
 
 
-def _apply(connection: Connection, event: Stored, fresh: Mapping[int, Facts]) -> None:
+def apply(connection: Connection, event: Stored, fresh: Mapping[int, Facts]) -> None:
     said = event.payload
     match event.name:
         case events.IMPORT_STARTED:

@@ -18,10 +18,12 @@ __all__ = ["StoreError", "data_folder", "describe", "open_database", "writing"]
 
 LOCK_SECONDS = 60  # how long a writer waits for another
 _WRITE_LOCK = 0x7468_6572_6561_64  # our key among PostgreSQL's advisory locks
+_LOCKED = f"Another program has kept it locked for {LOCK_SECONDS} seconds; let that finish, and try again."
 _ADVICE = {
-    "SQLITE_BUSY": f"Another program has kept it locked for {LOCK_SECONDS} seconds; close that and try again.",
+    "55P03": _LOCKED,  # PostgreSQL's lock_not_available
+    "SQLITE_BUSY": _LOCKED,
     "SQLITE_CANTOPEN": "Check that the path names a file in a folder that you can write to.",
-    "SQLITE_CORRUPT": "The file is damaged; restore a backup.",
+    "SQLITE_CORRUPT": "The file is damaged; `theread check` says what to do.",
     "SQLITE_FULL": "Free some space and run the command again; what was stored is safe.",
     "SQLITE_IOERR": "Check the disk and its free space, then run the command again; what was stored is safe.",
     "SQLITE_READONLY": "Check that you can write to the file and its folder.",
@@ -66,6 +68,7 @@ def writing(db: Engine) -> Iterator[Connection]:
     options: dict[str, Any] = {"isolation_level": "READ COMMITTED"} if postgresql else {"immediate": True}
     with db.connect().execution_options(**options) as connection, connection.begin():
         if postgresql:
+            connection.exec_driver_sql(f"SET LOCAL lock_timeout = {round(1000 * LOCK_SECONDS)}")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
         yield connection
 
@@ -121,7 +124,7 @@ def _explain(db: Engine, context: ExceptionContext) -> None:
 
 
 def _unusable(db: Engine, error: BaseException) -> StoreError:
-    code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+    code = getattr(error, "sqlstate", None) or "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
     reason = str(error).strip().partition("\n")[0]
     return StoreError(f"the database {describe(db)} cannot be used: {reason}. {_ADVICE.get(code, '')}".strip())
 

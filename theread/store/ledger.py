@@ -4,7 +4,7 @@ SQL takes ten seconds to sum six million seats, and NumPy a fraction of one. A r
 of one block of hands, so a report loads only the columns that it uses.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from threading import Lock
 from typing import Any, TypeAlias
@@ -127,8 +127,7 @@ def rewrite(connection: Connection, removed: Collection[int], added: Mapping[int
     for block, refs in blocks.items():
         where = ledger.c.name.in_(_TYPES), ledger.c.block == block
         stored = {row.name: row.data for row in connection.execute(select(ledger).where(*where))}
-        hands, seats = _unpack((added[ref][0] for ref in refs), _HAND), _unpack((added[ref][1] for ref in refs), _SEAT)
-        new = {"ref": np.array(refs, _TYPES["ref"]), **hands, **seats}
+        new = _columns([(ref, *added[ref]) for ref in refs])
         both = {name: np.append(np.frombuffer(stored.get(name, b""), _TYPES[name]), new[name]) for name in _TYPES}
         stays = ~np.isin(both["ref"], list(removed))
         stays[len(stays) - len(refs) :] = True
@@ -140,6 +139,18 @@ def rewrite(connection: Connection, removed: Collection[int], added: Mapping[int
             for name, column in both.items()
         ]
         insert_rows(connection, ledger, rows if stays.any() else [])
+
+
+def holds(connection: Connection, block: int, hands: Sequence[tuple[int, bytes, bytes]]) -> bool:
+    """Whether a block is exactly these hands, each given as its ref and packed columns."""
+    rows = connection.execute(select(ledger).where(ledger.c.name.in_(_TYPES), ledger.c.block == block))
+    due = {name: column.tobytes() for name, column in _columns(hands).items()} if hands else {}
+    return {row.name: row.data for row in rows} == due
+
+
+def _columns(hands: Sequence[tuple[int, bytes, bytes]]) -> dict[str, Array]:
+    refs = np.array([hand[0] for hand in hands], _TYPES["ref"])
+    return {"ref": refs, **_unpack((hand[1] for hand in hands), _HAND), **_unpack((hand[2] for hand in hands), _SEAT)}
 
 
 def _unpack(packed: Iterable[bytes], record: np.dtype[Any]) -> dict[str, Array]:

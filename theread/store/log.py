@@ -16,6 +16,8 @@ from theread.store.events import HAND_RECORDED, VERSIONS, Event, decode_hand
 from theread.store.rows import insert_rows
 from theread.store.schema import events, heroes, supplies
 
+_DAMAGED = "an event in the database is damaged; run `theread check`"
+
 
 class Stored(NamedTuple):
     seq: int
@@ -106,7 +108,11 @@ def named_heroes(connection: Connection) -> frozenset[int]:
 
 
 def merged(payloads: Iterable[str], heroes: Collection[int] = ()) -> Hand:
-    return claim(merge([decode_hand(payload) for payload in payloads]), heroes)
+    try:
+        copies = [decode_hand(payload) for payload in payloads]
+    except (ValueError, TypeError, KeyError):
+        raise StoreError(_DAMAGED) from None
+    return claim(merge(copies), heroes)
 
 
 def live_hands(connection: Connection, refs: Collection[int]) -> dict[int, Hand]:
@@ -122,4 +128,7 @@ def _last_about(subject: str) -> ScalarSelect[Any]:
 def _stored(row: Any) -> Stored:
     if VERSIONS.get(row.name, 0) < row.version:
         raise StoreError(f"event {row.seq} was written by a newer version of The Read; upgrade to open this database")
-    return Stored(row.seq, row.name, row.subject, row.recorded_at, json.loads(row.payload))
+    try:
+        return Stored(row.seq, row.name, row.subject, row.recorded_at, json.loads(row.payload))
+    except ValueError:
+        raise StoreError(_DAMAGED) from None

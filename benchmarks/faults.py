@@ -1,0 +1,88 @@
+"""SIGKILL at random moments of migration, import, replay, rebuild and fit. The next run must give the same rows."""
+
+import multiprocessing
+import random
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from theread.importers.phh_writer import dumps
+from theread.replay import fitting, importing, reads
+from theread.replay.checking import problems
+from theread.replay.models import current_model
+from theread.reports.filters import Filters
+from theread.reports.players import player_table
+from theread.reports.records import decision_records, hand_records
+from theread.simulator import sessions
+from theread.store.database import open_database
+
+# Each step starts from the database that the one before it left.
+STEPS = {
+    "migration": lambda db, folder: None,
+    "import": lambda db, folder: importing.import_files(db, [folder / "hands.phhs"]),
+    "replay": lambda db, folder: reads.replay(db),
+    "rebuild": lambda db, folder: reads.replay(db, rebuild=True),
+    "fit": lambda db, folder: fitting.fit(db),
+}
+
+
+def take(step: str, path: Path) -> None:
+    db = open_database(path)
+    STEPS[step](db, path.parent)
+    db.dispose()
+
+
+def contents(path: Path) -> object:
+    db, everything = open_database(path), Filters()
+    model = current_model(db).name
+    listed = [list(problems(db)), list(hand_records(db, everything)), list(decision_records(db, everything, model))]
+    found = (*listed, model, player_table(db, everything).to_csv())
+    db.dispose()
+    return found
+
+
+def copy(source: Path, target: Path) -> Path:
+    for old in target.parent.glob(f"{target.name}*"):
+        old.unlink()
+    if source.exists():
+        shutil.copy(source, target)
+    return target
+
+
+def run(kills: int = 100, seed: int = 0) -> None:
+    importing.BATCH, reads.BATCH = 10, 10  # so that there are many commits to die between
+    rng, killed, wrong = random.Random(seed), Counter(), Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "hands.phhs").write_text(dumps(sessions.hands(120, seed)), encoding="utf-8")
+        before = folder / "none.db"
+        for step in STEPS:
+            for _ in range(2):  # the first loads and compiles what the step needs, which a fork then inherits
+                after, start = copy(before, folder / f"{step}.db"), time.perf_counter()
+                take(step, after)
+                seconds = time.perf_counter() - start
+            expected = contents(after)
+            while killed[step] < kills / len(STEPS):
+                path = copy(before, folder / "victim.db")
+                victim = multiprocessing.get_context("fork").Process(target=take, args=(step, path))
+                victim.start()
+                time.sleep(rng.uniform(0, 1.2 * seconds))
+                victim.kill()
+                victim.join()
+                if victim.exitcode:  # else it finished first
+                    take("replay" if step == "rebuild" else step, path)
+                    killed[step] += 1
+                    wrong[step] += victim.exitcode > 0 or expected[0] != [] or contents(path) != expected
+            before = after
+    print("| Killed during | Kills | Next run gave other rows |\n|---|---|---|")
+    for step in STEPS:
+        print(f"| {step} | {killed[step]} | {wrong[step]} |")
+    if wrong.total():
+        raise SystemExit("a killed run was not recovered")
+
+
+if __name__ == "__main__":
+    run(*map(int, sys.argv[1:]))
