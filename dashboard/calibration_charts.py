@@ -43,7 +43,7 @@ def _side_by_side(points: Callable[[str], Sequence[tuple[float, Part]]], said: s
 def _diagram(points: Sequence[tuple[float, Part]], said: str, happened: str, colour: str) -> Any:
     rows = [(x, y["value"], y["low"], y["high"], interval(y, ".1%"), y["n"]) for x, y in points]
     scale, axis = alt.Scale(domain=[0, 1]), alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
-    place = {
+    place: dict[str, Any] = {
         "x": alt.X("x:Q", title=said, scale=scale, axis=axis),
         "y": alt.Y("y:Q", title=happened, scale=scale, axis=axis),
     }

@@ -13,9 +13,9 @@ from theread.ranges.model import players_of
 from theread.replay import statements
 from theread.replay.progress import silent
 from theread.replay.withdrawal import withdraw
-from theread.reports import audit_sample, audit_words
+from theread.reports import audit_words
 from theread.reports.audit import ensure_audit, latest_audit, run_audit
-from theread.reports.audit_sample import draw
+from theread.reports.audit_sample import USUAL, Limits, draw
 from theread.reports.filters import Filters
 from theread.reports.hands import log_position
 from theread.reports.people import find_player
@@ -29,8 +29,8 @@ def sqlite(tmp_path):
     db.dispose()
 
 
-def sides(db, **filters):
-    sample = draw(db, Filters(**filters), silent)
+def sides(db, limits=USUAL, **filters):
+    sample = draw(db, Filters(**filters), silent, limits)
     return {hand.id for hand in sample.earlier}, {hand.id for hand in sample.later}
 
 
@@ -80,15 +80,13 @@ def test_fitting_only_the_scored_players_changes_neither_their_fits_nor_the_pool
     assert len(whole.players) > 1 and part.players == {hero: whole.players[hero]} and part.pools == whole.pools
 
 
-def test_past_the_limits_each_side_is_a_sample_and_says_so(sqlite, monkeypatch):
+def test_past_the_limits_each_side_is_a_sample_and_says_so(sqlite):
     store(sqlite, [made_hand(n) for n in range(60)])
     whole = sides(sqlite)
     assert not draw(sqlite, Filters(), silent).sampled
-    monkeypatch.setattr(audit_sample, "MOST_FITTED", 10)
-    monkeypatch.setattr(audit_sample, "MOST_SCORED", 5)
-    earlier, later = sides(sqlite)
+    earlier, later = sides(sqlite, Limits(10, 5))
     assert (len(earlier), len(later)) == (10, 5) and earlier < whole[0] and later < whole[1]
-    assert "seeded samples of the 60 hands" in audit_words.scope(run_audit(sqlite))
+    assert "seeded samples of the 60 hands" in audit_words.scope(run_audit(sqlite, limits=Limits(10, 5)))
 
 
 def test_simulated_hands_are_used_only_where_no_real_one_passes(sqlite):

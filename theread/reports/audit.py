@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Engine, func, select
 from theread.poker.identity import digest
 from theread.replay import facts
 from theread.replay.progress import Progress, silent
-from theread.reports.audit_sample import BY_PLAY, draw, load, readable_players
+from theread.reports.audit_sample import BY_PLAY, QUICK, USUAL, Limits, draw, load, readable_players
 from theread.reports.filters import Filters
 from theread.reports.people import hero_ids, names_of
 from theread.store import events, log
@@ -29,7 +29,9 @@ class Latest:
     weights_changed: bool
 
 
-def run_audit(db: Engine, filters: Filters | None = None, progress: Progress = silent) -> dict[str, Any]:
+def run_audit(
+    db: Engine, filters: Filters | None = None, progress: Progress = silent, limits: Limits = USUAL
+) -> dict[str, Any]:
     """Fit on the earlier hands and score the later. The report is kept as an event, unless there was no hand."""
     from theread.ranges.audit.ledger import fitted_models, ledger
     from theread.ranges.audit.summary import summarise
@@ -38,7 +40,7 @@ def run_audit(db: Engine, filters: Filters | None = None, progress: Progress = s
     filters = replace(filters or Filters(), **dict[str, Any].fromkeys(BY_CARDS))
     with db.connect() as connection:
         state = _state(connection)
-    sample = draw(db, filters, progress)
+    sample = draw(db, filters, progress, limits)
     earlier = (hand for _, hand in load(db, sample.earlier, "Reading earlier hands", progress))
     wanted = readable_players(db, sample.later)
     models = fitted_models(earlier, wanted, lambda stage, *steps: progress(_STAGES.get(stage, stage), *steps))
@@ -67,10 +69,10 @@ def run_audit(db: Engine, filters: Filters | None = None, progress: Progress = s
 
 
 def ensure_audit(db: Engine, progress: Progress = silent) -> None:
-    """Audit all the hands, unless the latest audit is still current."""
+    """A quick audit on a small sample, for the demo, unless the latest audit is still current."""
     latest = latest_audit(db)
     if latest is None or latest.hands_changed or latest.weights_changed:
-        run_audit(db, progress=progress)
+        run_audit(db, progress=progress, limits=QUICK)
 
 
 def latest_audit(db: Engine) -> Latest | None:

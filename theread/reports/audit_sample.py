@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import gt
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Engine, and_, case, false, func, or_, select, true
@@ -18,10 +19,19 @@ from theread.store import log
 from theread.store.rows import batched
 from theread.store.schema import hands, seats
 
-MOST_FITTED, MOST_SCORED = 50_000, 20_000
 # A fit on hands chosen by how they went would learn that choice, so these filters narrow only the scored hands.
 BY_PLAY = ("pot_type", "min_pot", "max_pot", "chance", "took", "showdown")
 _BY_SEAT = ("position", "min_stack", "max_stack", "seated")
+
+
+class Limits(NamedTuple):
+    """The most hands on each side."""
+
+    fitted: int
+    scored: int
+
+
+USUAL, QUICK = Limits(50_000, 20_000), Limits(1000, 900)
 
 
 class Drawn(NamedTuple):
@@ -43,7 +53,7 @@ class Sample:
     undated: int  # hands that were split by table
 
 
-def draw(db: Engine, filters: Filters, progress: Progress) -> Sample:
+def draw(db: Engine, filters: Filters, progress: Progress, limits: Limits = USUAL) -> Sample:
     """Real hands if any pass, and else simulated ones."""
     with db.connect() as connection:
         wide = passing(connection, replace(filters, **dict[str, Any].fromkeys(BY_PLAY + _BY_SEAT)))
@@ -56,22 +66,29 @@ def draw(db: Engine, filters: Filters, progress: Progress) -> Sample:
         passes = case((and_(true(), *passing(connection, filters)), 1), else_=0)
         query = select(hands.c.ref, hands.c.id, passes, _side(cuts)).where(*wide)
         sides: tuple[list[Drawn], ...] = [], [], []
-        limits, found = (MOST_FITTED, MOST_SCORED, MOST_FITTED + MOST_SCORED), [0, 0, 0]
+        most, found = (*limits, sum(limits)), [0, 0, 0]
         for number, batch in enumerate(connection.execute(query.execution_options(yield_per=50_000)).partitions()):
             progress("Choosing hands", 50_000 * number, total)
             for ref, hand_id, passed, side in batch:
                 if passed or side != 1:
                     sides[side].append(Drawn(digest(hand_id), ref, hand_id, bool(passed)))
                     found[side] += 1
-            sides = tuple(map(heapq.nsmallest, limits, sides))
+            sides = tuple(map(heapq.nsmallest, most, sides))
     earlier, later, undated = sides
     scored = scored_ids((own.id, place_of(hand)) for own, hand in load(db, undated, "Finding tables", progress))
     earlier += [hand for hand in undated if hand.id not in scored]
     later += [hand for hand in undated if hand.id in scored and hand.passes]
-    sampled = any(map(int.__gt__, [*found, len(earlier), len(later)], [*limits, *limits[:2]]))
+    sampled = any(map(gt, [*found, len(earlier), len(later)], [*most, *limits]))
     left_out = 0 if simulated else counts.get(True, 0)
     return Sample(
-        sorted(earlier)[:MOST_FITTED], sorted(later)[:MOST_SCORED], total, sampled, simulated, left_out, cuts, found[2]
+        sorted(earlier)[: limits.fitted],
+        sorted(later)[: limits.scored],
+        total,
+        sampled,
+        simulated,
+        left_out,
+        cuts,
+        found[2],
     )
 
 

@@ -24,7 +24,8 @@ _FEW_MUCKED = 0.02  # for each read scored; so few cannot move a coverage by mor
 def spell(figure: Part, style: str) -> str:
     if figure["value"] is None:
         return TOO_LITTLE
-    return f"{figure['value']:{style}}" + f" ({interval(figure, style)})" * (figure["low"] < figure["high"])
+    value = format(figure["value"], style)
+    return f"{value} ({interval(figure, style)})" if figure["low"] < figure["high"] else value
 
 
 def interval(figure: Part, style: str) -> str:

@@ -38,5 +38,6 @@ def scored_ids(hands: Iterable[tuple[str, Place]]) -> set[str]:
         for table in tables:
             if len(taken) + len(table) / 2 <= wanted:
                 taken += table
-        scored += taken or min(tables, key=len)
+        smallest = min(tables, key=len)
+        scored += taken or smallest
     return {hand_id for _, _, hand_id in scored}
