@@ -1,6 +1,6 @@
 """The learned model's targets, beside the classic model, on tables and files that no fit or setting has seen.
 
-It trains three networks, which needs the `learn` extra and about ten minutes of one core.
+It trains three networks, which needs the `learn` extra and about seven minutes of one core.
 """
 
 import time
@@ -65,11 +65,12 @@ def row(case: str, ours: np.ndarray, classic: np.ndarray, target: str = "", leas
     print(f"| {case} | {found.n:,} | {spell(found)} | {spell(covered, 3)} | {theirs} | {spell(above)} | {outcome} |")
 
 
-def trained(hands: Iterable[Hand]) -> Fit:
-    from theread.ranges.learned.training import train
+def trained(hands: Iterable[Hand], shipped: bool = False) -> Fit:
+    """From scratch: as the shipped weights are, or as `fit --network --from-scratch` does it."""
+    from theread.ranges.learned.training import SHIPPED, train
 
     with closing(Corpus(hands)) as corpus:
-        return fit_habits(corpus, train(corpus))
+        return fit_habits(corpus, train(corpus, None, SHIPPED if shipped else None))
 
 
 def regulars(training: Sequence[Hand], test: Sequence[Hand], fit: Fit) -> None:
@@ -135,7 +136,7 @@ def renamed(seat: Seat, copy: int) -> Seat:
 def accuracy() -> None:
     parts, classic = splits(), ClassicModel()
     seen = {source: split.training for source, split in parts.items()}
-    fit = trained(hand for hands in seen.values() for hand in hands)
+    fit = trained((hand for hands in seen.values() for hand in hands), shipped=True)
     # With no pool but the first, every site and stake is an unknown one.
     unknown = LearnedModel(Fit(replace(fit.network, style_pools=("",) * len(fit.network.style_pools))))
     fitted, test = LearnedModel(fit), parts["Pluribus"].test

@@ -39,7 +39,7 @@ def learnable_hands(folder: Path) -> list[tuple[str, Hand]]:
 
 
 def main() -> None:
-    from theread.ranges.learned.training import train
+    from theread.ranges.learned.training import SHIPPED, train
 
     parser = argparse.ArgumentParser(description="Train the learned model from scratch on a folder of histories.")
     parser.add_argument("folder", type=Path)
@@ -47,7 +47,7 @@ def main() -> None:
     parser.add_argument("--credit", default=CREDIT, help="whose hands these are; stored with the weights")
     arguments = parser.parse_args()
     with closing(Corpus(hand for _, hand in learnable_hands(arguments.folder))) as corpus:
-        network = replace(train(corpus), credit=arguments.credit)
+        network = replace(train(corpus, None, SHIPPED), credit=arguments.credit)
     arguments.out.write_bytes(network.to_bytes())
     print(f"Trained on {len(corpus.marks):,} hands; wrote {arguments.out}")
 

@@ -34,4 +34,4 @@ def raise_amount(street: int, action: int, to_call: float, pot: float, effective
     if low >= high - 1e-6:
         return 0.0
     typical = max(to_call + float(TYPICAL[later, size]) * after, low)
-    return float(typical if typical < high else (low + high) / 2)
+    return float(typical if typical < high - 1e-6 else (low + high) / 2)

@@ -27,7 +27,7 @@ class Shape:
     holding: int = 48
     basis: int = 16
     dropout: float = 0.1
-    apart: float = 0.25  # how freely one size of bet departs from the others
+    apart: float | None = 0.25  # how freely one size of bet departs from the others; None learns each alone
 
 
 class Towers(nn.Module):
@@ -121,9 +121,9 @@ def _mix(shape: Shape) -> Tensor:
     sizes are learned as cosines: what they share moves freely, a trend less so, and what sets one apart little."""
     sizes = CLASSES - SMALLEST
     waves = torch.cos(torch.pi * torch.outer(torch.arange(sizes) + 0.5, torch.arange(sizes)) / sizes)
-    freedom = shape.apart ** torch.tensor([0, 0.5, 0.8, 1, 1.2, 1.2, 1.2])
     mix = torch.eye(CLASSES).repeat(shape.basis, 1, 1)
-    mix[1:, SMALLEST:, SMALLEST:] = waves * freedom
+    if shape.apart is not None:
+        mix[1:, SMALLEST:, SMALLEST:] = waves * shape.apart ** torch.tensor([0, 0.5, 0.8, 1, 1.2, 1.2, 1.2])
     return mix
 
 

@@ -31,6 +31,7 @@ class Recipe:
     shape: Shape = field(default_factory=Shape)
 
 
+SHIPPED = Recipe(epochs=10, decays=(0.1, 0.5, 0.1), shape=Shape(basis=20, apart=None))  # for many sites' hands together
 FURTHER = Recipe(epochs=3, rate=5e-4, decays=(0, 0, 0))  # for a network that is trained already
 
 
