@@ -139,11 +139,11 @@ def accuracy() -> None:
     fit = trained((hand for hands in seen.values() for hand in hands), shipped=True)
     # With no pool but the first, every site and stake is an unknown one.
     unknown = LearnedModel(Fit(replace(fit.network, style_pools=("",) * len(fit.network.style_pools))))
-    fitted, test = LearnedModel(fit), parts["Pluribus"].test
+    plain, fitted, test = LearnedModel(Fit(fit.network)), LearnedModel(fit), parts["Pluribus"].test
 
     print("| Held-out hands | n | Bits | Coverage | Classic | Above classic | Target |\n|---|---|---|---|---|---|---|")
     theirs = scores(test, classic)
-    row("Pluribus, no fit", scores(test, LearnedModel(Fit(fit.network))), theirs)
+    row("Pluribus, no fit", scores(test, plain), theirs)
     row("Pluribus, after `fit`", scores(test, fitted), theirs, "2.2, 0.88 to 0.92", 2.2, 0.02)
     for hide, case, target, least in ((False, "", "1.9", 1.9), (True, ", losers hidden", "0.87 to 0.93", 0)):
         model = LearnedModel(trained(showdowns_only(hand, hide) for hand in seen["Pluribus"]))
@@ -158,7 +158,7 @@ def accuracy() -> None:
     for source, whose in HUMANS.items():
         hands = parts[source].test
         theirs, case = scores(hands, classic, whose), f"{source} {'hero' if whose is hero else 'showdowns'}"
-        for name, model in (("as an unknown pool", unknown), ("after `fit`", fitted)):
+        for name, model in (("as an unknown pool", unknown), ("no fit", plain), ("after `fit`", fitted)):
             row(f"{case}, {name}", scores(hands, model, whose), theirs, "+0.7, 0.86 to 0.94", 0.7, 0.04)
     regulars([h for source in HUMANS for h in seen[source]], [h for source in HUMANS for h in parts[source].test], fit)
 
