@@ -116,12 +116,16 @@ def run() -> None:
     print("| Planted players | Coverage | Error in Premium and Strong | From shown hands alone |\n|---|---|---|---|")
     for hands in (15, 100, 800):
         print("| 60 with {} hands played | {:.1%} | {:+.1%} | {:+.1%} |".format(hands, *planted(60, hands, hands)))
-    print("\n| Cards hidden in | α coverage | Error | From shown hands alone | Air coverage | Error |")
+    print()
+    hidden_cards()
+
+
+def hidden_cards() -> None:
+    print("| Cards hidden in | α coverage | Error | From shown hands alone | Air coverage | Error |")
     print("|---" * 6 + "|")
-    games = {"Simulated styles": styled_hands(3000, 2)}
-    if PLURIBUS.exists():
+    styled = styled_hands(3000, 2)
+    print(f"| Simulated styles | {against_the_cards(styled, fitted=False)} |")
+    print(f"| Simulated styles, after a fit | {against_the_cards(styled, fitted=True)} |")
+    if PLURIBUS.exists():  # the shipped weights were trained on these, so this tests the selection and not the model
         read = (translate(entry) for entry in sources.entries([PLURIBUS]) if isinstance(entry, FileEntry))
-        games["Pluribus"] = [hand for hand in read if isinstance(hand, Hand)]
-    for name, dealt in games.items():
-        for fitted in (False, True):
-            print(f"| {name}, {'fitted' if fitted else 'not fitted'} | {against_the_cards(dealt, fitted)} |")
+        print(f"| Pluribus | {against_the_cards([hand for hand in read if isinstance(hand, Hand)], fitted=False)} |")

@@ -17,6 +17,7 @@ SIZES = ("small", "medium", "pot", "overbet", "raise")
 ALL_SIZES = "all"
 # Standard deviations in log odds: of a player about the model's read, and of one size about the player's street.
 PLAYER_SPREAD, SIZE_SPREAD = 0.9, 0.45
+_DOUBT = 0.08
 _STEP, _SIDE, _DRAWS = 0.2, 41, 1000
 _AXIS = _STEP * (np.arange(_SIDE) - _SIDE // 2)
 _TILTS = np.array([(0, draw, air) for draw in _AXIS for air in _AXIS])  # [point, class]
@@ -63,8 +64,14 @@ def makeups(bets: Sequence[Bet], model_error: float = 0.0) -> list[Makeup]:
     return found
 
 
+def _reads(bets: Sequence[Bet]) -> Weights:
+    """Mixed with a little of every possible class, or a model that all but rules one out could never be overruled."""
+    reads = np.array([bet.read for bet in bets])
+    return np.asarray((1 - _DOUBT) * reads + _DOUBT * (reads > 0) / (reads > 0).sum(axis=1, keepdims=True))
+
+
 def _log_likelihood(bets: Sequence[Bet]) -> Weights:
-    reads, evidence = np.array([bet.read for bet in bets]), np.array([bet.evidence for bet in bets])
+    reads, evidence = _reads(bets), np.array([bet.evidence for bet in bets])
     return np.asarray(np.log((reads * evidence) @ _FACTORS.T / (reads @ _FACTORS.T)).sum(axis=0))
 
 
@@ -82,11 +89,12 @@ def _blurred(logs: Weights) -> Weights:
 
 
 def _makeup(bets: Sequence[Bet], size: str, posterior: Weights, error: float, rng: np.random.Generator) -> Makeup:
-    reads, known = np.array([bet.read for bet in bets]), sum(bet.known for bet in bets)
+    reads, known = _reads(bets), sum(bet.known for bet in bets)
     tilts = _TILTS[rng.choice(len(_TILTS), _DRAWS, p=posterior)] + _STEP * (rng.random((_DRAWS, 3)) - 0.5) * [0, 1, 1]
     factors = np.exp(tilts + rng.normal(0, error * (1 - known / len(bets)), tilts.shape))  # [draw, class]
     spots = rng.exponential(size=(_DRAWS, len(bets)))  # a Bayesian bootstrap: the spots are a sample too
     shares = factors * (spots / (factors @ reads.T) @ reads) / spots.sum(axis=1, keepdims=True)
     low, high = np.quantile(shares, [0.025, 0.975], axis=0)
     price = float(np.mean([bet.price for bet in bets]))
-    return Makeup(bets[0].street, size, len(bets), known, price, shares.mean(axis=0), low, high, reads.mean(axis=0))
+    read = np.mean([bet.read for bet in bets], axis=0)
+    return Makeup(bets[0].street, size, len(bets), known, price, shares.mean(axis=0), low, high, read)

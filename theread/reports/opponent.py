@@ -66,7 +66,7 @@ def opponent_report(db: Engine, filters: Filters) -> Report | None:
     bets, cautions = player_makeups(db, filters), []
     if not fitted and other < 1:
         whom = "this pool" if row["pool"] else "this player"
-        cautions.append(f"The model has not been fitted to {whom}, so its ranges are not their own.")
+        cautions.append(f"The model has not been fitted to {whom}, so its grids show a typical player's ranges.")
     if selected:
         cautions.append("These filters pick hands by how they went, which biases the estimates, so there is no advice.")
     if other > 0.05:

@@ -25,7 +25,7 @@ from theread.store import log
 from theread.store.schema import hands, players, seats
 
 PLAYED, BET, POOL_HANDS, POOL_PLAYERS = 800, 600, 1200, 20  # the most in each sample
-# How far the model's faults can move what is inferred from unshown hands, in log odds: see benchmarks/alpha.py.
+# How far the model's faults can move what is inferred from unshown hands, in log odds; set by judgement.
 FITTED_ERROR, UNFITTED_ERROR = 0.15, 0.3
 _PLAYED = seats.c.taken.bitwise_and(VPIP) != 0
 _ON_THE_OUTCOME = ("pot_type", "min_pot", "max_pot", "tag", "cards", "chance", "took", "showdown", "all_in")
