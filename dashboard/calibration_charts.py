@@ -37,7 +37,7 @@ def _side_by_side(points: Callable[[str], Sequence[tuple[float, Part]]], said: s
         return note(f"There is {TOO_LITTLE} to draw this.")
     for column, (model, own) in zip(st.columns(len(found)), found.items(), strict=True):
         with column, st.container(border=True):
-            show_chart(_diagram(own, said, happened, _COLOURS[model]).properties(title=MODEL_NAMES[model]), 270)
+            show_chart(_diagram(own, said, happened, _COLOURS[model]).properties(title=MODEL_NAMES[model]), 310)
 
 
 def _diagram(points: Sequence[tuple[float, Part]], said: str, happened: str, colour: str) -> Any:

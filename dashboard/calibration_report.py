@@ -11,7 +11,8 @@ from theread.reports.audit_words import BEST, MEASURE_NAMES, WHOSE, Part
 _GROUPS = {"Street": "by_street", "Player": "by_player", "Month": "by_month", "Site": "by_site"}
 _GROUP_NOTES = {
     "Street": "After a player's last action on each street; preflop folds are left out. Cards seen only at a showdown "
-    "count once, on the street of the last action, so an early street may have few reads.",
+    "count once, on the street of the last action, so an early street may have few reads. A figure needs reads from "
+    "30 hands.",
     "Player": "The players with the most reads. Anonymous seats have no row.",
 }
 _FAIRNESS = (

@@ -11,6 +11,7 @@ from theread.ranges.audit import ledger
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import players_of
 from theread.replay import statements
+from theread.replay.make_weights import learnable_hands
 from theread.replay.progress import silent
 from theread.replay.withdrawal import withdraw
 from theread.reports import audit_words
@@ -127,6 +128,12 @@ def test_hands_that_the_weights_have_seen_are_warned_of_and_scored_apart(sqlite,
     assert "too good" in audit_words.warnings(report, part)[0]
 
 
+def test_the_shipped_weights_still_recognise_the_hands_that_they_were_trained_on(real_hands):
+    """A change to the hands' ids would silence the warning, until the weights are made again."""
+    files = sorted((real_hands / "phh" / "pluribus").glob("3*.phhs"))
+    assert any(LearnedModel().has_seen(hand) for file in files for _, hand in learnable_hands(file))
+
+
 def test_the_latest_audit_knows_when_the_hands_have_changed(db):
     hands = [made_hand(n) for n in range(8)]
     store(db, hands)
@@ -170,6 +177,6 @@ def test_next_to_no_hands_give_no_figures(sqlite, count):
 def test_the_verdict_follows_the_interval(low, high, said, tone):
     figure = {"value": (low + high) / 2, "low": low, "high": high}
     found = audit_words.verdict(
-        {"n": 100, "selection": {"mucked": 0}, "models": {"learned_player": {"coverage_90": figure}}}
+        {"n": 100, "seen": 0, "selection": {"mucked": 0}, "models": {"learned_player": {"coverage_90": figure}}}
     )
     assert said in found[0] and found[1] == tone

@@ -48,7 +48,7 @@ def verdict(part: Part) -> tuple[str, str]:
         ends = bounds(counts["bounds"][BEST]["coverage_90"], ".0%")
         limits = f" Whatever they were, its 90% range held {ends} of all the hands." * (ends != TOO_LITTLE)
         said += f" Hands mucked unseen: {counts['mucked']:,}.{limits}"
-    return said, tone
+    return said, "warn" if tone == "good" and part["seen"] else tone
 
 
 def _answer(part: Part) -> tuple[str, str]:
@@ -118,8 +118,8 @@ def warnings(report: Part, part: Part) -> list[str]:
     if part["seen"]:
         rest, n = part["unseen"]["models"][BEST], part["unseen"]["n"]
         honest = (
-            f"The other {n:,} give {spell(rest['bits'], '+.2f')} bits, and {spell(rest['coverage_90'], '.0%')} "
-            "in the 90% range."
+            f"Without those hands, {n:,} reads give {spell(rest['bits'], '+.2f')} bits, "
+            f"and {spell(rest['coverage_90'], '.0%')} in the 90% range."
             if rest["bits"]["value"] is not None
             else "Too few others remain for a fair figure."
         )
