@@ -1,5 +1,6 @@
 """The heads-up river, summed over every holding and every reply that the model gives the opponent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -7,20 +8,19 @@ import numpy as np
 
 from theread.equity.combos import COMBO_MASKS, Weights, combo_index
 from theread.equity.exact import river_ranks
-from theread.poker.hand import Action, Kind
 from theread.poker.table import Table
 from theread.poker.view import Decision, Spot, spot_at
 from theread.ranges.learned.actions import CALL, CLASSES, FOLD, SMALLEST
 from theread.ranges.learned.model import Policy
 from theread.ranges.model import Player
-from theread.train.situation import Situation, copy_table
+from theread.train.situation import Situation, after_bet
 from theread.train.sizes import STRONG_PLAYER, Supported, trusted_sizes
 
 Line = tuple[Decision, ...]
 
 
 class Responder(Supported, Protocol):
-    def policy(self, line: Line, spot: Spot, player: Player) -> Policy: ...
+    def policy(self, line: Sequence[Decision], spot: Spot, player: Player) -> Policy: ...
 
 
 def river_values(situation: Situation, model: Responder, amounts: list[float], rare: float) -> list[float]:
@@ -78,9 +78,6 @@ class _Tree:
 
     def _after(self, table: Table, line: Line, spot: Spot, amount: float) -> tuple[Table, Line, Spot]:
         """A check, bet or raise, and the other seat's spot."""
-        big_blind, table, other = self.situation.big_blind, copy_table(table), spot.live[0]
-        chips = min(round(amount * big_blind), table.stacks[spot.seat])
-        kind: Kind = "check" if not chips else "raise" if table.top else "bet"
-        decision = Decision(spot, kind, chips / big_blind, chips == table.stacks[spot.seat], len(table.actions))
-        table.apply(Action(kind, spot.seat, chips))
+        big_blind, other = self.situation.big_blind, spot.live[0]
+        table, decision = after_bet(table, spot, amount, big_blind)
         return table, (*line, decision), spot_at(table, other, self.situation.names[other], big_blind)

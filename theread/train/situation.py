@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import blake2b
 
-from theread.equity.combos import Weights, card_mask, unblocked
+from theread.equity.combos import card_mask, unblocked
 from theread.equity.exact import versus_each_combo
 from theread.equity.sampled import hand_versus_ranges
 from theread.poker import cards, view
-from theread.poker.hand import Hand
+from theread.poker.hand import Action, Hand, Kind
 from theread.poker.positions import positions
 from theread.poker.table import Table
 from theread.poker.view import Decision, Spot
@@ -27,7 +27,7 @@ class NoValueError(ValueError):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Situation:
-    table: Table  # never changed; see `copy_table`
+    table: Table  # never changed; see `after_bet`
     big_blind: int
     names: tuple[str, ...]  # each seat's position
     line: tuple[Decision, ...]  # the decisions so far
@@ -45,9 +45,6 @@ class Situation:
     def seed(self) -> int:
         known = ascii((self.hole, self.spot.board, self.table.stacks, [decision.amount for decision in self.line]))
         return int.from_bytes(blake2b(known.encode(), digest_size=8).digest()) >> 1
-
-    def with_range(self, seat: int, weights: Weights) -> "Situation":
-        return replace(self, ranges=(*self.ranges[:seat], weights / weights.sum(), *self.ranges[seat + 1 :]))
 
     def equity(self, trials: int = 10_000) -> tuple[float, float]:
         """Against the ranges of ``spot.opponents``, with its standard error."""
@@ -101,8 +98,13 @@ def ranges_now(model: RangeModel, line: Sequence[Decision], players: Sequence[Pl
     return tuple(ranges)
 
 
-def copy_table(table: Table) -> Table:
-    twin = copy(table)
-    for name in ("actions", "bets", "boards", "folded", "matched", "pending", "refunds", "stacks"):
-        setattr(twin, name, getattr(table, name)[:])
-    return twin
+def after_bet(table: Table, spot: Spot, amount: float, big_blind: int) -> tuple[Table, Decision]:
+    """A copy of the table after a check, a bet or a raise that adds so many big blinds."""
+    table = copy(table)
+    for name in ("actions", "bets", "folded", "matched", "pending", "refunds", "stacks"):
+        setattr(table, name, getattr(table, name)[:])
+    chips = min(round(amount * big_blind), table.stacks[spot.seat])
+    kind: Kind = "check" if not chips else "raise" if table.top else "bet"
+    decision = Decision(spot, kind, chips / big_blind, chips == table.stacks[spot.seat], len(table.actions))
+    table.apply(Action(kind, spot.seat, chips))
+    return table, decision

@@ -36,7 +36,7 @@ def trusted_sizes(spot: Spot, usage: Weights, amounts: Weights, model: Supported
     ``usage`` is how often the model expects each class from the actor's whole range here. Where players never use a
     size, the network has seen no reply to it either, and its guess at one is what a search would exploit.
     """
-    legal = [action for action in np.argsort(-usage).tolist() if action >= SMALLEST and amounts[action] > 0]
+    legal = [action for action in np.argsort(-usage).tolist() if action >= SMALLEST and amounts[action] > spot.to_call]
     known = [action for action in legal if in_reach(spot, action, amounts[action], model)]
     least = LEAST_SHARE * usage[SMALLEST:].sum()
     return [action for action in known if usage[action] >= least] or known[:1]

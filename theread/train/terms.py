@@ -9,8 +9,10 @@ from theread.poker.view import Decision, Spot
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.reading import read_hand
 from theread.ranges.scope import learnable
+from theread.train.aim import in_position
 from theread.train.situation import NoValueError, situation_at
-from theread.train.values import BULK, Choice, Effort, Option, Values, action_values
+from theread.train.unfinished import Choice
+from theread.train.values import BULK, Effort, Option, Values, action_values
 
 
 class Graded(NamedTuple):
@@ -43,7 +45,7 @@ def graded(line: Sequence[Decision], spot: Spot, equity: float, values: Values, 
         equity,
         spot.required_equity,
         spot.position,
-        spot.seat > max(spot.opponents),
+        in_position(spot),
         spot.street,
         spot.effective_stack / spot.pot,
         sum(past.action in ("bet", "raise") and past.spot.seat in spot.live for past in line),

@@ -9,7 +9,7 @@ play being what the model expects of a strong player with these cards. The same 
 """
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,12 +21,13 @@ from theread.train.playout import play_on
 from theread.train.river import river_values
 from theread.train.situation import Situation
 from theread.train.sizes import STRONG_PLAYER, trusted_sizes
-
-Choice: TypeAlias = Literal["fold", "call", "raise"]  # with nothing to call, the last two are a check and a bet
+from theread.train.unfinished import Choice
 
 VERSION = "values-1"  # change it when the same situation and model would give other values
 TOLERANCE = 0.02  # of the pot: a smaller gap is beyond what the model can tell, however exact the sum
-BET_DOUBT = 0.04  # of the pot and the bet: what a bet is overvalued by if opponents fold four points less than modelled
+BET_DOUBT = (
+    0.03  # of the pot and the bet: what a bet is overvalued by if opponents fold three points less than modelled
+)
 ERRORS = 2.3  # standard errors in a margin; more than 1.96, since the best is the highest of several noisy values
 PLAIN_FOLD = 0.97  # how surely a strong player folds a hand preflop for BULK to take the fold as best, unplayed
 
@@ -39,8 +40,8 @@ class Effort(NamedTuple):
 
 
 BULK = Effort(32, 2, 0.05, shortcuts=True)
-GRADING = Effort(800, 4, 0.002, shortcuts=False)  # for Train
-PRECISE = Effort(480, 7, 0.002, shortcuts=False)  # every legal size, for the Read page
+GRADING = Effort(1000, 4, 0.002, shortcuts=False)  # for Train
+PRECISE = Effort(560, 7, 0.002, shortcuts=False)  # every legal size, for the Read page
 
 
 class Option(NamedTuple):
@@ -90,7 +91,7 @@ def action_values(
     if effort.shortcuts and not spot.street and usual[FOLD] > PLAIN_FOLD and (not chosen or chosen.action == "fold"):
         return Values((_FOLD,), _FOLD, chosen and _FOLD)
     trusted = trusted_sizes(spot, situation.ranges[spot.seat] @ chances, typical, model)
-    others = [size for size in range(SMALLEST, CLASSES) if typical[size] > 0 and size not in trusted]
+    others = [size for size in range(SMALLEST, CLASSES) if typical[size] > spot.to_call and size not in trusted]
     sizes = (trusted + others * (effort.sizes >= CLASSES - SMALLEST or not trusted))[: effort.sizes]
     menu = {spot.to_call: True} | {float(typical[size]): size in trusted for size in sizes}
     taken = spot.to_call
@@ -134,13 +135,16 @@ def _doubts(spot: Spot, options: list[Option], results: Weights, leader: int) ->
 
 
 def _best(spot: Spot, options: list[Option], results: Weights, usual: dict[Choice, float]) -> int:
-    """Of the fold, the call and the top size, those too close to the leader to tell are ranked by how usual they are.
+    """The better of folding and calling, and then of that and the top size. Where two are too close to tell, the usual.
 
     Taking the highest figure instead would hand every close spot to whichever of several sizes had the luckiest error.
     """
-    allowed = [row for row, option in enumerate(options) if option.trusted and (row or spot.to_call)]
-    tops = {options[row].kind: row for row in sorted(allowed, key=lambda row: options[row].value)}
-    leader = max(tops.values(), key=lambda row: options[row].value)
-    doubts = _doubts(spot, options, results, leader)
-    close = [row for row in tops.values() if options[leader].value - options[row].value <= doubts[row]]
-    return max(close, key=lambda row: usual[options[row].kind])
+
+    def better(*pair: int) -> int:
+        trailer, leader = sorted(pair, key=lambda row: options[row].value)
+        close = options[leader].value - options[trailer].value <= _doubts(spot, options, results, leader)[trailer]
+        return trailer if close and usual[options[trailer].kind] > usual[options[leader].kind] else leader
+
+    passive = better(0, 1) if spot.to_call else 1
+    bets = [row for row in range(2, len(options)) if options[row].trusted]
+    return better(passive, max(bets, key=lambda row: options[row].value)) if bets else passive

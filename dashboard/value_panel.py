@@ -1,0 +1,75 @@
+"""What the Read and Train pages both draw: the betting so far, equity beside the price, values, and a seat's range."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from theread.dashboard.blocks import tag_html
+from theread.dashboard.playing_cards import cards_html
+from theread.dashboard.range_grid import bars_html, grid_html, made_html
+from theread.reports.hand_words import Line
+from theread.reports.prices import Price
+from theread.reports.ranges import category_shares, grid, made_shares
+from theread.reports.scratchpad_reads import SeatRange
+from theread.reports.table_views import TableView
+from theread.reports.training_prompts import story
+from theread.reports.training_words import ValueRow, signed
+
+STYLE = Path(__file__).with_name("study.css")
+_TONES = {"best": "good", "standard": "good", "close": "good", "little data": ""}
+_TIPS = {
+    "best": "The highest value among the actions that the model knows well.",
+    "standard": "Too close to the highest value to tell apart, and what a strong player does here.",
+    "close": "Within the error of the best, so also correct.",
+    "little data": "Players hardly use this size here, so the reply to it is a guess. It is never called best.",
+}
+
+
+def story_html(lines: Sequence[Line], table: TableView, hero: int) -> str:
+    rows = []
+    for street, moves in story(lines, table, hero):
+        said = [f'<span><em>{who}</em> <span class="{kind}">{escape(text)}</span></span>' for who, kind, text in moves]
+        title = cards_html(street.cards, small=True) if street.cards else street.text
+        rows.append(f"<b>{title}</b><span>{' · '.join(said) or '–'}</span>")
+    return f'<div class="tr-panel tr-story">{"".join(rows)}</div>'
+
+
+def equities_html(price: Price) -> str:
+    error = f" ±{100 * price.margin:.1f}" * bool(price.margin)
+    needed = f"{price.required:.1%}" if price.required else "–"
+    mark = f'<span class="tr-price" style="left:{price.required:.1%}"></span>' * bool(price.required)
+    return (
+        f'<div class="tr-panel tr-equities"><div><span><b>{price.random:.1%}</b><small>against random cards</small>'
+        f'</span><span><b class="read">{price.equity:.1%}<small>{error}</small></b><small>against {price.against}'
+        f'</small></span><span><b class="needs">{needed}</b><small>needed to call</small></span></div>'
+        f'<div class="tr-track"><i style="width:{price.equity:.1%}"></i>{mark}</div></div>'
+    )
+
+
+def values_html(rows: Sequence[ValueRow], chosen: str = "") -> str:
+    """The bars' scale is set by the sizes that the model knows well."""
+    known = [0.0, *(row.option.value for row in rows if row.option.trusted)]
+    low, span = min(known), max(max(known) - min(known), 1.0)
+    drawn = [
+        "<div><small>Action</small><span></span><small>EV, bb</small><small>Error</small><small>Folds</small></div>"
+    ]
+    for label, option, folds, verdict in rows:
+        start, end = sorted(min(max((value - low) / span, 0), 1) for value in (0, option.value))
+        bar = f'<i class="{"loses" * (option.value < 0)}" style="left:{start:.1%};width:{end - start:.1%}"></i>'
+        error = f"±{1.96 * option.stderr:.2f}" * bool(option.stderr)
+        tag = verdict and f'<span title="{_TIPS[verdict]}">{tag_html(verdict, _TONES[verdict])}</span>'
+        drawn.append(
+            f'<div class="{"thin" * (not option.trusted)}{" chosen" * (label == chosen)}"><span>{escape(label)}</span>'
+            f'<span class="tr-value-bar">{bar}<u style="left:{-low / span:.1%}"></u></span><b>'
+            f"{signed(option.value)}</b><small>{error}</small><small>{'' if folds is None else f'{folds:.0%}'}</small>{tag}</div>"
+        )
+    return f'<div class="tr-panel tr-values">{"".join(drawn)}</div>'
+
+
+def show_range(read: SeatRange, board: Sequence[int]) -> None:
+    st.html(grid_html(grid(read.now)))
+    if made := made_shares(read.now, board):
+        st.html(made_html(made))
+    st.html(bars_html(category_shares(read.now), category_shares(read.before), ("Before", "Now")))

@@ -1,0 +1,118 @@
+"""Train: one spot at a time. The range, the equity and the values stay hidden until the user has chosen."""
+
+from html import escape
+from typing import get_args
+
+import streamlit as st
+
+from theread.dashboard import data
+from theread.dashboard.blocks import empty_state, figures, note
+from theread.dashboard.felt import table_html
+from theread.dashboard.links import hand_url, page_url, setting_url
+from theread.dashboard.study_opponents import learned
+from theread.dashboard.train_setup import plan_bar
+from theread.dashboard.value_panel import STYLE, equities_html, show_range, story_html, values_html
+from theread.replay.answers import Answer, read_answers, settle_answer
+from theread.reports import scratchpad_reads as reads
+from theread.reports.ranges import likeliest_combos
+from theread.reports.scratchpad import Pad
+from theread.reports.training import Question, grade_answer, next_question, shown_values
+from theread.reports.training_opponents import acquaintance
+from theread.reports.training_prompts import choices, prompt, scores, verdict
+from theread.reports.training_words import CAVEAT, blinds, verb
+from theread.train.dealing import NoSpotError
+from theread.train.situation import Situation
+from theread.train.unfinished import Choice
+
+state = st.session_state
+
+
+def choose(question: Question, choice: Choice) -> None:
+    if state.get("question") == question and not state.answer:
+        state.answer = settle_answer(data.database(), grade_answer(learned(), question, choice))
+
+
+def move_on(question: Question) -> None:
+    if state.get("question") == question and state.answer:
+        del state.question
+
+
+def buttons(question: Question, situation: Situation, answer: Answer | None) -> None:
+    """They keep their places after an answer, so that the second half of a double click lands on a dead one."""
+    spot = situation.spot
+    with st.container(horizontal=True, key="answers"):
+        for number, choice in enumerate(get_args(Choice), 1):  # Streamlit reserves the keys C and R
+            label = verb(spot, choice) + f" {blinds(spot.to_call)}" * (choice == "call" and spot.to_call > 0)
+            st.button(
+                label, key=choice, on_click=choose, args=(question, choice), shortcut=str(number),
+                disabled=bool(answer) or choice not in choices(spot), width="stretch",
+            )  # fmt: skip
+        st.button(
+            "Next", key="next", on_click=move_on, args=(question,), shortcut="Right", disabled=not answer, type="primary",
+            width="stretch",
+        )  # fmt: skip
+
+
+def show_grading(question: Question, situation: Situation, answer: Answer) -> None:
+    tone, shown = "good" if answer.graded.correct else "bad", answer.shown
+    title = escape(verdict(situation.spot, answer.graded))
+    st.html(f'<div class="tr-panel tr-verdict {tone}"><h2>{title}</h2><p>{escape(shown["why"])}</p></div>')
+    st.html(equities_html(reads.price_of(situation)._replace(equity=answer.graded.equity)))
+    st.html(values_html(shown_values(answer), shown["chosen"]))
+    if question.origin:
+        hand_id, index, action = question.origin
+        link = f'<a href="{escape(hand_url(hand_id, index))}">See the hand</a>'
+        st.html(f'<p class="tr-why">At the table you chose to {action}. {link}</p>')
+    note(f"{CAVEAT} {shown['method']}")
+
+
+def show_question(question: Question, answer: Answer | None) -> None:
+    situation = question.situation(learned())
+    spot, pad = situation.spot, Pad(question.hand, situation.spot.seat)
+    table, lines = reads.scene(pad.hand, pad.hero)
+    focus = state["train range"] if state.get("train range") in spot.live else reads.in_focus(pad)
+    left, middle, right = st.columns([4.5, 4.1, 3.5], gap="medium")
+    with left:
+        links = {seat: setting_url("train range", seat) for seat in spot.live} if answer else None
+        st.html(table_html(table, pad.hero, focus if answer else None, links))
+        buttons(question, situation, answer)
+        st.html(story_html(lines, table, pad.hero))
+    with middle:
+        if answer:
+            show_grading(question, situation, answer)
+        else:
+            again = "You missed this one before. " * bool(question.repeat and state["train drill"])
+            empty_state(
+                prompt(spot), f"{again}The range, your equity and the value of each action come after you choose."
+            )
+        if known := acquaintance(learned(), question.players[focus]):
+            note(known)
+    with right:
+        if answer:
+            read = reads.seat_ranges(pad, learned(), question.players)[focus]
+            note(f"{table.seats[focus].position} {read.did} · 90% in {likeliest_combos(read.now):,} combos")
+            show_range(read, spot.board)
+        else:
+            figures(
+                (*tile, page_url("leaks"))
+                for tile in scores([each.graded for each in data.report(read_answers, False)])
+            )
+
+
+st.html(STYLE)
+plan, settings = plan_bar()
+try:
+    if "question" not in state or state.asked_with != settings:
+        state.pop("train range", None)
+        state.update(
+            question=next_question(learned(), plan, data.report(read_answers, False)), answer=None, asked_with=settings
+        )
+except NoSpotError as error:
+    state.pop("question", None)
+    if plan.own == []:
+        advice = "Spots come from the hero's hold'em hands. Import some, or have spots dealt."
+        empty_state("There are no hands of yours here", advice, ("Import hands", page_url("imports")))
+    else:
+        empty_state("No spot fits", str(error))
+else:
+    show_question(state.question, state.answer)

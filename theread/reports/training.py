@@ -1,0 +1,147 @@
+"""Training spots from any source, and the grading of an answer."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from hashlib import blake2b
+from random import Random
+from typing import Any
+
+from theread.equity.combos import combo_index
+from theread.poker import cards, view
+from theread.poker.hand import Hand
+from theread.poker.identity import hand_id
+from theread.ranges.learned.actions import FOLD
+from theread.ranges.learned.model import LearnedModel
+from theread.ranges.model import Player, players_of
+from theread.ranges.scope import learnable
+from theread.replay.answers import Answer
+from theread.reports.training_words import ValueRow, label, method, value_rows, why
+from theread.store.events import decode_hand, encode_hand
+from theread.train import drill
+from theread.train.aim import Aim
+from theread.train.dealing import NoSpotError, deal_spot
+from theread.train.replies import fold_chance
+from theread.train.situation import NoValueError, Situation, situation_at
+from theread.train.sizes import STRONG_PLAYER
+from theread.train.terms import graded
+from theread.train.unfinished import Choice, cut
+from theread.train.values import GRADING, PLAIN_FOLD, Option, action_values
+
+UNKNOWN_PLAYER = Player("", "", anonymous=True)  # read with the network's style for a pool that it has not met
+OWN_HANDS = 1500  # the sample of the user's hands that spots are drawn from
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    aim: Aim = Aim()  # noqa: RUF009 (it is frozen)
+    opponent: Player = UNKNOWN_PLAYER  # for dealt spots
+    own: Sequence[tuple[Hand, int]] | None = None  # hands and the user's seat in each, to draw from instead of dealing
+    drill: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    hand: Hand  # waiting for the user's decision, with no other cards and no result
+    players: tuple[Player, ...]
+    origin: tuple[str, int, str] | None = None  # a stored hand's id, the decision's index and what was really done
+    repeat: int = 0  # the times that it was answered before
+
+    @property
+    def key(self) -> str:
+        """The same each time that it is asked."""
+        spelled = self.origin[:2] if self.origin else (encode_hand(self.hand), self.players)
+        return blake2b(ascii(spelled).encode(), digest_size=10).hexdigest()
+
+    @property
+    def id(self) -> str:
+        return f"{self.key} {self.repeat}"
+
+    def situation(self, model: LearnedModel) -> Situation:
+        return situation_at(self.hand, None, model, self.players)
+
+
+def next_question(model: LearnedModel, plan: Plan, history: Sequence[Answer]) -> Question:
+    """The same until another answer is given, so a reload neither loses a spot nor dodges it. May raise NoSpotError."""
+    rng = Random(ascii((len(history), history and history[-1][:2], plan.aim, plan.opponent, plan.drill)))
+    keys = [answer.spot_id.partition(" ")[0] for answer in history]
+    aims = [plan.aim]
+    if plan.drill:
+        missed = drill.due([(key, answer.graded.correct) for key, answer in zip(keys, history, strict=True)])
+        if history and not history[-1].shown["repeat"]:  # never two running, or a backlog would be all there is
+            for place in missed[: drill.RECENT]:
+                again = replace(asked(history[place]), repeat=keys.count(keys[place]))
+                against = plan.opponent in (UNKNOWN_PLAYER, *again.players)
+                if against and plan.aim.admits(again.situation(model).spot):
+                    return again
+        aims.insert(0, drill.like_a_miss(rng, [answer.graded for answer in history], plan.aim))
+    for aim in aims:
+        try:
+            if plan.own is not None:
+                return _from_own_hands(rng, model, replace(plan, aim=aim), set(keys))
+            question = Question(*deal_spot(rng, model, aim, plan.opponent))
+            return replace(question, repeat=keys.count(question.key))
+        except NoSpotError:
+            if aim is aims[-1]:
+                raise
+    raise AssertionError
+
+
+def grade_answer(model: LearnedModel, question: Question, choice: Choice, at: str = "") -> Answer:
+    """To show and to record. ``at`` is the time of a simulated answer; a person's is now."""
+    situation = question.situation(model)
+    spot, (equity, stderr) = situation.spot, situation.equity()
+    values = action_values(situation, model, GRADING)
+    folds = {each.amount: fold_chance(situation, model, each.amount) for each in values.options if each.kind == "raise"}
+    chosen = values.of_kind(choice)
+    shown = {
+        "hand": json.loads(encode_hand(question.hand)),
+        "players": [list(asdict(player).values()) for player in question.players],
+        "origin": question.origin,
+        "repeat": question.repeat,
+        "model": model.name,
+        "equity_stderr": stderr,
+        "values": value_rows(spot, values, folds),
+        "chosen": label(spot, chosen),
+        "why": why(spot, equity, values, folds),
+        "method": method(spot, values),
+    }
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S")
+    return Answer(question.id, at or now, bool(at), graded(situation.line, spot, equity, values, chosen), shown)
+
+
+def asked(answer: Answer) -> Question:
+    shown = answer.shown
+    origin: Any = shown["origin"] and tuple(shown["origin"])
+    players = tuple(Player(*fields) for fields in shown["players"])
+    return Question(decode_hand(json.dumps(shown["hand"])), players, origin, shown["repeat"])
+
+
+def shown_values(answer: Answer) -> list[ValueRow]:
+    return [ValueRow(name, Option(*option), *rest) for name, option, *rest in answer.shown["values"]]
+
+
+def _from_own_hands(rng: Random, model: LearnedModel, plan: Plan, answered: set[str]) -> Question:
+    """Any decision not yet asked, but for preflop folds that no one would think about."""
+    own = plan.own or ()
+    for hand, seat in rng.sample(own, len(own)):
+        if not learnable(hand) or len(hole := cards.known(hand.seats[seat].cards)) != 2:
+            continue
+        decisions, players = view.decisions(hand), players_of(hand)
+        for index, (spot, action, _, _, step) in rng.sample(list(enumerate(decisions)), len(decisions)):
+            if spot.seat != seat or not spot.live or not plan.aim.admits(spot):
+                continue
+            if plan.opponent != UNKNOWN_PLAYER and all(players[i].id != plan.opponent.id for i in spot.opponents):
+                continue
+            if not spot.street:
+                chances = model.policy(decisions[:index], spot, STRONG_PLAYER).chances
+                if chances[combo_index(*hole), FOLD] > PLAIN_FOLD or (plan.aim.street is None and rng.random() < 0.7):
+                    continue
+            question = Question(cut(hand, step, seat), players, (hand_id(hand), index, action))
+            try:
+                if question.key not in answered and question.situation(model).spot.seat == seat:
+                    return question
+            except NoValueError:
+                continue
+    raise NoSpotError(f"Your hands hold no new decision for: {plan.aim}. Loosen the choice, or have spots dealt.")

@@ -1,0 +1,42 @@
+"""The kind of spot that is wanted."""
+
+from dataclasses import dataclass
+
+from theread.poker.hand import STREETS
+from theread.poker.view import Spot
+
+SEATS = ("SB", "BB", "UTG", "HJ", "CO", "BTN")  # a dealt table, clockwise from the button's left
+SIDES = {"in": "in position", "out": "out of position"}
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """None lets everything through."""
+
+    street: int | None = None  # 0 for preflop
+    facing_bet: bool | None = None
+    price: tuple[float, float] | None = None  # the least and most required equity
+    position: str | None = None  # a position's name, or a key of SIDES
+
+    def admits(self, spot: Spot) -> bool:
+        low, high = self.price or (0, 1)
+        return (
+            self.street in (None, spot.street)
+            and self.facing_bet in (None, spot.to_call > 0)
+            and low <= spot.required_equity <= high
+            and self.position in (None, spot.position, "in" if in_position(spot) else "out")
+        )
+
+    def __str__(self) -> str:
+        parts = [
+            "" if self.street is None else STREETS[self.street],
+            {None: "", True: "facing a bet", False: "with no bet to face"}[self.facing_bet],
+            f"needing {self.price[0]:.0%} to {self.price[1]:.0%}" if self.price else "",
+            SIDES.get(self.position, f"in the {self.position} seat") if self.position else "",
+        ]
+        return ", ".join(filter(None, parts)) or "any spot"
+
+
+def in_position(spot: Spot) -> bool:
+    """Acts after the opponents from the flop on."""
+    return spot.seat > max(spot.opponents)
