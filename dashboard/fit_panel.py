@@ -13,14 +13,16 @@ def fit_panel() -> None:
     """Put `jobs.job_panel` beside it, to show how the job goes."""
     if jobs.busy():
         return
-    status = data.report(fit_status)
-    if status.due:
-        _offer(status.due, "Fit now", "Fitting the model", ["fit", "--replay", "--json"])
-    elif unread := unread_count(data.database()):
-        said = (
-            f"Hands whose stored ranges and equity are missing or stale: {unread:,}. The replayer works without them."
-        )
-        _offer(said, "Read them now", "Reading hands", ["replay", "--json"])
+    due, unread = data.report(fit_status).due, unread_count(data.database())
+    if not due and not unread:
+        return
+    stale = f"Hands whose stored ranges and equity are missing or stale: {unread:,}. The replayer works without them."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice(f"{due} {stale if unread else ''}".strip())
+        if due:
+            st.button("Fit now", on_click=jobs.start, args=("Fitting the model", ["fit", "--replay", "--json"]))
+        if unread:
+            st.button("Read them now", on_click=jobs.start, args=("Reading hands", ["replay", "--json"]))
 
 
 def model_outcome(outcome: jobs.Outcome) -> None:
@@ -52,9 +54,3 @@ def model_switch() -> None:
 
 def _switch() -> None:
     st.session_state["range model"] = st.session_state["model switch"]
-
-
-def _offer(text: str, label: str, title: str, arguments: list[str]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        notice(text)
-        st.button(label, on_click=jobs.start, args=(title, arguments))

@@ -24,7 +24,7 @@ def test_pasted_hands_go_in_around_a_refusal_then_are_read_and_withdrawn(empty):
     assert text.splitlines().index("[2]") < line <= text.splitlines().index("[3]")
     assert "out of turn" in reason
 
-    assert "stored ranges and equity yet: 2" in words(app)
+    assert "missing or stale: 2" in words(app)
     assert "Read 6 decisions in 2 hands" in words(finished(press(app, "Read them now")))
     assert len(app.dataframe[0].value) == 1  # reruns started no second import
 

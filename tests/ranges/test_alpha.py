@@ -73,7 +73,7 @@ def test_folds_alone_tell_a_nit_from_a_maniac():
 
 
 def test_one_other_player_does_not_make_a_confident_pool():
-    seen = [Entry("open", EVEN, np.eye(8)[i % 8], True) for i in range(800)]
+    seen = [Entry("open", EVEN, np.eye(8)[min(i % 10, 7)], True) for i in range(800)]
     assert estimate_alphas(seen[:1], [seen])["open"][1].alpha.sum() < 50
 
 

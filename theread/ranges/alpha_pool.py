@@ -72,7 +72,7 @@ class _DirichletMultinomial(GenericLikelihoodModel):  # type: ignore[misc]
     def hessian(self, params: Weights) -> Weights:
         slope = self.score(params)
         found = np.array([self.score(params + step) - slope for step in 1e-5 * np.eye(len(params))]) / 1e-5
-        return np.asarray(found + found.T) / 2
+        return np.asarray((found + found.T) / 2)
 
     def best(self, start: Weights) -> Weights:
         bounds = [(middle - 6, middle + 6) for middle in self.centre]

@@ -37,7 +37,7 @@ def style(row: Mapping[Any, Any], dealt_in: float) -> str | None:
     if row["vpip_high"] < loose:
         return "Tight-aggressive" if aggressive else "Tight-passive" if passive else "Tight"
     if row["vpip_high"] - row["vpip_low"] < 0.1 and row["vpip"] > (tight + loose) / 2:  # well measured, and on the line
-        return "Semi-loose" + " aggressive" * aggressive + " passive" * passive
+        return "Semi-loose aggressive" if aggressive else "Semi-loose passive" if passive else "Semi-loose"
     return None
 
 
