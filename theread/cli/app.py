@@ -19,6 +19,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, max=60, metavar="N", help="Processes that compute. [default: one a core, up to 8]")
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Compute on this Dask cluster instead. Needs the cluster extra.")
+]
 
 
 def _version(asked: bool) -> None:

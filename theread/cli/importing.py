@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from theread.cli.app import Json, Workers, database, wrong_call
+from theread.cli.app import Json, Scheduler, Workers, database, wrong_call
 from theread.cli.naming import ask_for_hero
 from theread.cli.output import complain, count, print_json, print_table, records, say
 from theread.cli.progress import showing_progress
@@ -66,6 +66,7 @@ def replay_hands(
     context: typer.Context,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Work everything out again from the log.")] = False,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Read the ranges and equity of the hands that lack them."""
@@ -74,7 +75,7 @@ def replay_hands(
 
     db = database(context)
     with showing_progress(context) as progress:
-        result = replay(db, rebuild, workers or default_workers(), progress)
+        result = replay(db, rebuild, scheduler or workers or default_workers(), progress)
     if json:
         print_json(result._asdict())
     else:

@@ -23,7 +23,7 @@ class ReplayResult(NamedTuple):
     decisions: int
 
 
-def replay(db: Engine, rebuild: bool = False, workers: int = 1, progress: Progress = silent) -> ReplayResult:
+def replay(db: Engine, rebuild: bool = False, workers: int | str = 1, progress: Progress = silent) -> ReplayResult:
     """Returns what this run read. ``rebuild`` first throws away every projection."""
     if rebuild:
         facts.discard(db)

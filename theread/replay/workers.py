@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from theread.replay.cluster import on_cluster
+
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
@@ -35,8 +37,14 @@ def few_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def in_order(task: Callable[[Batch], Result], batches: Iterable[Batch], workers: int) -> Iterator[Result]:
-    """``map(task, batches)``, with a bounded number of batches in flight. The task is sent to each worker once."""
+def in_order(task: Callable[[Batch], Result], batches: Iterable[Batch], workers: int | str) -> Iterator[Result]:
+    """``map(task, batches)``, with a bounded number of batches in flight. The task is sent to each worker once.
+
+    ``workers`` is a number of local processes, or the address of a Dask scheduler.
+    """
+    if isinstance(workers, str):
+        yield from on_cluster(task, batches, workers)
+        return
     remaining = iter(batches)
     first = list(islice(remaining, WORTH_SPAWNING)) if workers > 1 else []
     if len(first) < WORTH_SPAWNING:
