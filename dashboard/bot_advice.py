@@ -1,0 +1,52 @@
+"""The bot's choice at one decision, and why: for the replayer."""
+
+from html import escape
+
+import streamlit as st
+
+from theread.bot.advice import Advice, Option
+from theread.dashboard.blocks import list_html, note, section, tag_html
+from theread.poker.hand import Hand
+from theread.reports.bot import advice_at
+
+_TITLES = ("Action", "Rules", "Q-net", "Correction", "Score", "Chance")
+
+
+def bot_advice(hand: Hand, index: int) -> bool:
+    """Draws nothing, and returns False, where the bot has no view. It gives the actor's cards away."""
+    advice = advice_at(hand, index)
+    if advice is None:
+        return False
+    best = advice.options[advice.choice]
+    section(f"The bot would {spell(best.action, best.to)}", _verdict(advice, hand.seats[advice.seat].name))
+    rows = [("", _cells(advice, place, option)) for place, option in enumerate(advice.options)]
+    st.html(list_html(_TITLES, rows, right=_TITLES[1:]))
+    against = "everyone still in" if advice.kind == "crowd" else "the range that it reads"
+    note(
+        f"It puts its equity at {advice.equity:.0%} against {against}. Scores are big blinds gained over folding: "
+        "the rules and the Q-net are blended, and the correction is added. They are the bot's own estimates, learned "
+        "against simulated players, with no interval; it is not a solver."
+    )
+    return True
+
+
+def spell(action: str, to: float) -> str:
+    return action if action in ("fold", "check") else f"{action}{' to' * (action == 'raise')} {to:,.1f} bb"
+
+
+def _verdict(advice: Advice, name: str) -> str:
+    if advice.agrees:
+        return f"{name} chose the same{'' if advice.nearest == advice.choice else ', at another size'}."
+    return f"{name} chose to {advice.played}, which it scores {advice.ev_difference:,.1f} bb lower."
+
+
+def _cells(advice: Advice, place: int, option: Option) -> list[str]:
+    marks = tag_html("bot", "good") * (place == advice.choice)
+    if place == advice.nearest and option.action == advice.played:
+        marks += " " + tag_html("played" if option.action in ("fold", "check", "call") else "nearest to played")
+    scores = (option.rules, option.q_net, option.correction, option.score)
+    return [
+        f"{escape(spell(option.action, option.to).capitalize())} {marks}",
+        *("–" if score is None else f"{round(score, 1) + 0:+,.1f}".replace("-", "−") for score in scores),
+        f"{option.chance:.0%}",
+    ]

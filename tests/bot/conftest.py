@@ -1,0 +1,22 @@
+import shutil
+
+import pytest
+
+from tests.cli.conftest import theread  # noqa: F401
+from theread.bot.brain import load_bot
+from theread.bot.settings import LIMITS, SHIPPED
+
+
+@pytest.fixture(params=list(LIMITS))
+def bot(request):
+    return load_bot(request.param)
+
+
+@pytest.fixture
+def copied(tmp_path):
+    """A folder with a copy of the shipped bot."""
+    folder = tmp_path / "copy"
+    folder.mkdir()
+    for path in (SHIPPED / "params.json", *SHIPPED.glob("*.npz")):
+        shutil.copy(path, folder)
+    return folder

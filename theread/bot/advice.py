@@ -1,0 +1,106 @@
+"""What the bot would do at the decisions of a recorded hand, knowing only what the actor knew."""
+
+from collections.abc import Iterator
+from math import log
+from typing import NamedTuple
+
+from theread.bot.habits import KINDS
+from theread.bot.mind import ACTIONS, CALL, CORRECTION, FOLD, ILLEGAL, Q_NET, RULES
+from theread.bot.scene import FOLDS, follow, note, opening_scene
+from theread.bot.settings import LIMITS, MOST_SEATS
+from theread.bot.thinker import Thinker
+from theread.equity.combos import card_mask
+from theread.poker import cards
+from theread.poker.games import GAMES
+from theread.poker.hand import DECISIONS, Action, Hand
+from theread.poker.positions import positions
+from theread.poker.table import Table
+
+_BOARD_CARDS = (0, 3, 4, 5)
+
+
+class Option(NamedTuple):
+    """A legal action. Scores are big blinds gained over folding; None where a layer did not answer."""
+
+    action: str  # "fold", "check", "call", "bet" or "raise"
+    to: float  # big blinds: the call, or the total of a bet or raise
+    chance: float
+    rules: float | None
+    q_net: float | None
+    correction: float | None  # what it adds
+    score: float
+
+
+class Advice(NamedTuple):
+    decision: int
+    seat: int
+    street: int
+    played: str
+    options: list[Option]
+    choice: int  # the option with the best score
+    nearest: int  # the option most like what was played
+    ev_difference: float  # big blinds that the choice scores above what was played
+    pot: float
+    equity: float  # against the ranges that the rules layer gives everyone still in
+    kind: str  # whose settings it used
+
+    @property
+    def agrees(self) -> bool:
+        """On whether to fold, to check or call, or to bet or raise, whatever the size."""
+        return self.options[self.choice].action == self.played
+
+
+def plays(hand: Hand) -> bool:
+    return LIMITS.get(hand.game) is hand.limit and len(hand.seats) <= MOST_SEATS[hand.game] and hand.big_blind > 0
+
+
+def advise(thinker: Thinker, hand: Hand) -> Iterator[Advice]:
+    """For a hand that the bot `plays`: each decision with known cards and one board. Everyone is a stranger to it."""
+    table, index = Table.before(hand), 0
+    scene = opening_scene(table, positions(hand), hand.big_blind, max(hand.big_blind // 100, 1))
+    holes = [cards.known(seat.cards) for seat in hand.seats]
+    for action in hand.actions[len(table.actions) :]:
+        if action.kind in DECISIONS:
+            hole, board = holes[action.seat], cards.known(table.boards[0])
+            follow(scene, table, action.seat)
+            known = len({*hole, *board}) == GAMES[hand.game].hole_cards + _BOARD_CARDS[table.street]
+            if known and len(table.boards) == 1 and table.live > 1 and table.pot:
+                thinker.think(scene, card_mask(hole), card_mask(board), 0.0)
+                yield _advice(index, action, table, hand.big_blind, thinker)
+            owed = table.to_call(action.seat)
+            note(scene, FOLDS if action.kind == "fold" else float(owed if action.kind == "call" else action.amount))
+            index += 1
+        table.apply(action)
+
+
+def _advice(index: int, action: Action, table: Table, big_blind: int, thinker: Thinker) -> Advice:
+    mind, kind = thinker.mind, KINDS[thinker.mind["kind"]]
+    weight = float(mind["trust"]) * thinker.bot.params[thinker.bot.game][kind]["correction_weight"]
+    corrections = mind["correction"].tolist()
+    amounts, ran, pot = mind["amounts"].tolist(), mind["ran"].tolist(), float(mind["pot"]) / big_blind
+    legal = [slot for slot in range(ACTIONS) if amounts[slot] != ILLEGAL]
+    scores, rules, q = mind["scores"].tolist(), mind["rules"].tolist(), mind["q"].tolist()
+    folding = scores[FOLD] if FOLD in legal else 0.0  # the correction moves a fold's score too, which only shifts all
+    owed, bet = table.to_call(action.seat), table.bets[action.seat]
+    names = ("fold", "call" if owed else "check", "raise" if table.top else "bet")
+    options = [
+        Option(
+            names[min(slot, 2)],
+            max(amounts[slot] + bet * (slot > CALL), 0) / big_blind,
+            float(mind["chances"][slot]),
+            rules[slot] * pot if ran[RULES] else None,
+            q[slot] * pot if ran[Q_NET] else None,
+            (weight * corrections[slot] - folding) * pot if ran[CORRECTION] else None,
+            (scores[slot] - folding) * pot,
+        )
+        for slot in legal
+    ]
+    played = names[0 if action.kind == "fold" else 1 if action.kind in ("check", "call") else 2]
+    alike = [place for place, option in enumerate(options) if option.action == played] or [legal.index(CALL)]
+    nearest = min(alike, key=lambda place: abs(log((max(amounts[legal[place]], 0) + 1) / (action.amount + 1))))
+    choice = max(range(len(options)), key=lambda place: options[place].score)
+    difference = options[choice].score - (0.0 if played == "fold" else options[nearest].score)
+    return Advice(
+        index, action.seat, table.street, played, options, choice, nearest, max(difference, 0.0), pot,
+        float(mind["equity"]), kind,
+    )  # fmt: skip

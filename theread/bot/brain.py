@@ -1,0 +1,108 @@
+"""A version of the bot: its settings and its trained layers, read from a folder and written to one."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+
+from theread.bot.features import VERSION
+from theread.bot.mind import BRAIN, SHAPES
+from theread.bot.records import Floats, Record, blank
+from theread.bot.settings import LAYERS, LIMIT_NAMES, SHIPPED, Params, dials_of, params_text, read_params
+from theread.bot.sight import Eyes, eyes_for
+
+Layer = Mapping[str, Floats]
+_LARGEST_FILE = 4_000_000  # bytes unpacked; a layer takes under 100 KB
+
+
+@dataclass(frozen=True, eq=False)
+class Bot:
+    game: str
+    params: Params
+    trained: Mapping[str, Layer] = field(default_factory=dict)
+    damaged: Mapping[str, str] = field(default_factory=dict)  # why each layer's file could not be used
+
+    @property
+    def eyes(self) -> Eyes:
+        return eyes_for(self.game, self.params["samples"])
+
+    @property
+    def layers(self) -> list[str]:
+        """Those that are switched on."""
+        return [layer for layer in LAYERS if self.params["layers"][layer]]
+
+    @property
+    def name(self) -> str:
+        """Changes with anything that changes its play."""
+        return f"bot-{blake2b(self.brain().tobytes() + _made_for(self.params).encode(), digest_size=4).hexdigest()}"
+
+    def only(self, layers: Collection[str]) -> "Bot":
+        return replace(self, params=self.params | {"layers": {layer: layer in layers for layer in LAYERS}})
+
+    def brain(self) -> Record:
+        brain = blank(BRAIN)
+        brain["on"] = [layer in self.layers and (layer not in SHAPES or layer in self.trained) for layer in LAYERS]
+        brain["dials"] = dials_of(self.params, self.game)
+        for name in ("sizes", *LIMIT_NAMES):
+            brain[name] = self.params[name]
+        for layer in self.trained.values():
+            for name, values in layer.items():
+                brain[name] = values
+        return brain
+
+
+def load_bot(game: str, folder: Path = SHIPPED) -> Bot:
+    """A layer whose file is missing or damaged is left out, with the reason."""
+    params, trained, damaged = read_params(folder), {}, {}
+    for layer in SHAPES:
+        path = folder / f"{game}-{layer}.npz"
+        try:
+            trained[layer] = _read_layer(path, layer, params)
+        except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            damaged[layer] = f"{path.name} cannot be used: {getattr(error, 'strerror', None) or error}"
+    return Bot(game, params, trained, damaged)
+
+
+def save_bot(bot: Bot, folder: Path) -> None:
+    for layer in SHAPES:
+        path, packed = folder / f"{bot.game}-{layer}.npz", io.BytesIO()
+        if layer in bot.trained:
+            np.savez_compressed(packed, allow_pickle=False, made_for=_made_for(bot.params), **bot.trained[layer])
+            write_whole(path, packed.getvalue())
+        else:
+            path.unlink(missing_ok=True)
+    write_whole(folder / "params.json", params_text(bot.params).encode())
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A kill leaves the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".new")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+def _made_for(params: Params) -> str:
+    return json.dumps({"features": VERSION, "samples": params["samples"], "sizes": [float(s) for s in params["sizes"]]})
+
+
+def _read_layer(path: Path, layer: str, params: Params) -> Layer:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _LARGEST_FILE:
+            raise ValueError("it is too large")
+        if archive.testzip():
+            raise ValueError("its checksum is wrong")
+    with np.load(path) as stored:
+        if str(stored["made_for"]) != _made_for(params):
+            raise ValueError("it was trained with other features, samples or sizes")
+        weights = {name: stored[name].astype(np.float32) for name in SHAPES[layer]}
+    for name, values in weights.items():
+        if values.shape != SHAPES[layer][name] or not np.isfinite(values).all():
+            raise ValueError(f"its matrix {name!r} has the wrong shape, or values that are not finite")
+    return weights
