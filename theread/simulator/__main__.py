@@ -7,19 +7,21 @@ from pathlib import Path
 
 from theread.importers.phh_writer import dumps
 from theread.simulator.sessions import hands
+from theread.simulator.short_deck import short_deck_hands
 
-COUNT, SEED = 3000, 1
+COUNT, SHORT_DECK_COUNT, SEED = 3000, 200, 1
 
 
 def sample_files() -> Iterator[tuple[str, str]]:
-    """The name and the text of each month's file."""
+    """The name and the text of each month's file of hold'em, and then of the Short Deck PLO5 file."""
     for month, played in groupby(hands(COUNT, SEED), key=lambda hand: hand.played_at[:7]):
         yield f"simulated-{month}.phhs", dumps(list(played))
+    yield "simulated-short-plo5.phhs", dumps(list(short_deck_hands(SHORT_DECK_COUNT, SEED)))
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m theread.simulator", description="Write the simulated sample hands.")
-    parser.add_argument("folder", type=Path, help="where to put one .phhs file for each month")
+    parser.add_argument("folder", type=Path, help="where to put the .phhs files")
     folder = parser.parse_args().folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
