@@ -13,7 +13,7 @@ from theread.dashboard.chips import chips
 from theread.dashboard.links import page_url
 from theread.dashboard.shortlist import shortlist
 from theread.poker.games import game_name
-from theread.reports.filters import Choices, Filters, choices, seat_conditions
+from theread.reports.filters import Choices, Filters, choices, holding
 
 _IN_BAR = ("player", "position", "stake", "since", "until", "seated", "chance", "took", "showdown", "all_in", "money")
 
@@ -56,7 +56,7 @@ def filter_bar(for_one_player: bool = False, no_player: str = "Anyone") -> Filte
     if st.session_state.pop("broken_link", False):
         notice("The filters in that link could not be read, so they were not applied.", "bad")
     try:
-        seat_conditions(filters)
+        holding(filters.cards)
     except ValueError as error:
         notice(f"The hole cards under More cannot be used: {error}", "bad")
         st.stop()

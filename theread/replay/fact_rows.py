@@ -62,12 +62,7 @@ def facts_of(hand: Hand, hand_id: str) -> Facts:
         net = 0 if won is None else won + side_payment - paid
         luck = net - expected[index] if index in expected else 0
         spelled, mask, combo = _holding(held, community)
-        seats.append((
-            index, player[0], name, names[index], spelled, hero,
-            index not in folded, None if stack is None else stack / big_blind,
-            None if won is None else net, None if won is None else net / big_blind, luck, luck / big_blind,
-            chances[index], taken[index], aggressive[index], calls[index],
-        ))  # fmt: skip
+        seats.append((index, player[0], name, names[index], spelled, hero, None if won is None else net))
         packed.append(_pack_seat(
             player[0], net, luck, mask, math.nan if stack is None else stack / big_blind, combo, chances[index],
             taken[index], min(aggressive[index], 255), min(calls[index], 255), _POSITIONS[names[index]],

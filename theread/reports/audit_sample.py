@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from operator import gt
 from typing import Any, NamedTuple
 
+import numpy as np
 from sqlalchemy import ColumnElement, Connection, Engine, and_, case, false, func, or_, select, true
 
 from theread.poker.games import HOLDEM, Limit
@@ -16,8 +17,9 @@ from theread.replay.progress import Progress
 from theread.reports.filters import Conditions, Filters
 from theread.reports.selection import passing
 from theread.store import log
+from theread.store.ledger import Ledger
 from theread.store.rows import batched
-from theread.store.schema import hands, seats
+from theread.store.schema import hands
 
 # A fit on hands chosen by how they went would learn that choice, so these filters narrow only the scored hands.
 BY_PLAY = ("pot_type", "min_pot", "max_pot", "chance", "took", "showdown")
@@ -104,10 +106,10 @@ def load(db: Engine, drawn: Sequence[Drawn], stage: str, progress: Progress) -> 
 
 def readable_players(db: Engine, drawn: Sequence[Drawn]) -> set[int]:
     """Those who reached a showdown in these hands, or whose cards are known in one."""
-    query = select(seats.c.player_id).distinct().where(seats.c.showdown | ~seats.c.cards.contains("?"))
     with db.connect() as connection:
-        batches = batched([hand.ref for hand in drawn], 2000)
-        return {player for refs in batches for player in connection.scalars(query.where(seats.c.hand_ref.in_(refs)))}
+        ledger = Ledger(connection)
+        among = np.isin(ledger["ref"], [hand.ref for hand in drawn]).repeat(ledger["players"])
+        return set(ledger["player"][among & (ledger["showdown"] | (ledger["combo"] >= 0))].tolist())
 
 
 def _cuts(connection: Connection, wide: Conditions) -> dict[str, str]:

@@ -16,8 +16,8 @@ from theread.poker.positions import POSITIONS
 from theread.replay.bot_matches import MATCHES
 from theread.replay.bot_replay import count_waiting, version
 from theread.reports import intervals
-from theread.reports.filters import Filters, hand_conditions, seat_conditions
-from theread.reports.people import names_of
+from theread.reports.filters import Filters
+from theread.reports.selection import passing_seats
 from theread.store import events, log
 from theread.store.schema import hands, links, players, seats
 from theread.store.schema.bot import bot_decisions, bot_hands
@@ -114,11 +114,9 @@ def _passing(
 ) -> Select[*tuple[Any, ...]]:
     """The decisions of the player in the filters, or else everyone's. Simulated hands never mix with real ones."""
     at_seat = (seats.c.hand_ref == bot_decisions.c.hand_ref) & (seats.c.seat == bot_decisions.c.seat)
-    query = select(*columns).select_from(bot_decisions).join(seats, at_seat).where(*seat_conditions(filters))
-    conditions = hand_conditions(filters)
-    if filters.player is not None:
-        query = query.where(seats.c.player_id.in_(names_of(filters.player)))
-    elif filters.site is None and len(connection.scalars(select(players.c.simulated).distinct()).all()) > 1:
+    query = select(*columns).select_from(bot_decisions).join(seats, at_seat).where(*passing_seats(connection, filters))
+    conditions, anyone = [], filters.player is None and filters.site is None
+    if anyone and len(connection.scalars(select(players.c.simulated).distinct()).all()) > 1:
         conditions.append(~hands.c.simulated)
     if conditions or with_hands:
         query = query.join(hands, hands.c.ref == bot_decisions.c.hand_ref).where(*conditions)

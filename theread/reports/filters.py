@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, TypeAlias
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Engine, FromClause, and_, func, select
+from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
 from theread.equity.combos import card_mask
 from theread.equity.notation import parse_range
@@ -17,7 +17,7 @@ from theread.poker.positions import POSITIONS
 from theread.poker.statistics import POT_TYPES, RATES
 from theread.reports.people import find_player, hero_ids, names_of
 from theread.store.ledger import Array, Ledger
-from theread.store.schema import hands, kinds, players, seats, tags
+from theread.store.schema import hands, kinds, players, tags
 
 Conditions: TypeAlias = list[ColumnElement[bool]]
 _FIXED = {
@@ -147,56 +147,3 @@ def holding(text: str | None) -> int | Array | None:
         if "," not in text:
             return card_mask(cards.parse(text))
     return parse_range(text) > 0
-
-
-def hand_conditions(filters: Filters) -> Conditions:
-    """On `hands`."""
-    conditions = _equal(hands, filters, "site", "game", "stake", "money", "table_size", "pot_type")
-    conditions += _between(hands.c.pot_bb, filters.min_pot, filters.max_pot)
-    if filters.since or filters.until:
-        conditions += _between(hands.c.played_at, f"{filters.since or date.min}", f"{filters.until or date.max}T24")
-    if filters.opponent is not None:
-        theirs = seats.alias()
-        conditions.append(
-            hands.c.ref.in_(select(theirs.c.hand_ref).where(theirs.c.player_id.in_(names_of(filters.opponent))))
-        )
-    if filters.tag is not None:
-        conditions.append(hands.c.id.in_(select(tags.c.hand_id).where(tags.c.tag == filters.tag)))
-    return conditions
-
-
-def seat_conditions(filters: Filters) -> Conditions:
-    """On `seats`, whoever sits there. A ValueError names cards that are not understood."""
-    conditions = _equal(seats, filters, "position", "showdown") + _between(
-        seats.c.stack_bb, filters.min_stack, filters.max_stack
-    )
-    for mask, rate in ((seats.c.chances, filters.chance), (seats.c.taken, filters.took)):
-        if rate is not None:
-            conditions.append(mask.bitwise_and(1 << RATES.index(rate)) != 0)
-    if filters.seated:
-        conditions.append(seats.c.seat >= 0)
-    if filters.all_in is not None:
-        conditions.append(seats.c.luck != 0 if filters.all_in else seats.c.luck == 0)
-    if filters.cards and filters.cards.strip():
-        conditions.append(_holding(filters.cards))
-    return conditions
-
-
-def _equal(table: FromClause, filters: Filters, *names: str) -> Conditions:
-    return [table.c[name] == value for name in names if (value := getattr(filters, name)) is not None]
-
-
-def _between(column: ColumnElement[Any], least: object, most: object) -> Conditions:
-    return ([] if least is None else [column >= least]) + ([] if most is None else [column <= most])
-
-
-def _holding(text: str) -> ColumnElement[bool]:
-    from theread.equity.combos import COMBO_NAMES
-
-    try:
-        named = [] if "," in text else cards.split(cards.spell(cards.parse(text)))
-    except cards.CardError:
-        named = []
-    if named:
-        return and_(*(seats.c.cards.contains(card) for card in named))
-    return seats.c.cards.in_([name for name, weight in zip(COMBO_NAMES, parse_range(text), strict=True) if weight])

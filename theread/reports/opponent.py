@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-from sqlalchemy import Engine, case, func
+from sqlalchemy import Engine
 
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import STREETS
@@ -24,15 +24,10 @@ from theread.reports.opponent_evidence import (
     player_alphas,
     player_makeups,
 )
-from theread.reports.people import names_of
 from theread.reports.players import player_table
 from theread.reports.ranges import LineRange, category_shares, player_ranges, range_text
 from theread.reports.results import pool_statistics
-from theread.reports.selection import from_seats
-from theread.store.schema import hands, seats
-
-_OTHER = case((hands.c.game != HOLDEM.key, 1), else_=0)
-_ROUGH = case((hands.c.game != HOLDEM.key, 0), (hands.c.tournament | (hands.c.betting != Limit.NO.value), 1), else_=0)
+from theread.reports.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +54,12 @@ def opponent_report(db: Engine, filters: Filters) -> Report | None:
     if filters.player is None or (row := _first(player_table(db, filters))) is None:
         return None
     pool, fitted = _first(pool_statistics(db, filters)), fitted_hands(db, filters.player)
-    query = from_seats(filters, func.avg(hands.c.players), func.avg(_ROUGH), func.avg(_OTHER), with_hands=True)
     with db.connect() as connection:
-        dealt_in, rough, other = connection.execute(query.where(seats.c.player_id.in_(names_of(filters.player)))).one()
+        selection = Selection(connection, filters)
+        ledger, theirs = selection.ledger, selection.ledger.hand_of[selection.theirs]
+        holdem = ledger.whose_kind(lambda kind: kind.game == HOLDEM.key)[theirs]
+        unusual = ledger.whose_kind(lambda kind: kind.tournament or kind.betting != Limit.NO.value)[theirs]
+        dealt_in, rough, other = ledger["players"][theirs].mean(), (holdem & unusual).mean(), 1 - holdem.mean()
     selected = by_outcome(filters)
     bets, cautions = player_makeups(db, filters), []
     if not fitted and other < 1:

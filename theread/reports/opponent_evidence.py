@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Engine, func, select
+import numpy as np
+from sqlalchemy import Engine, select
 
 from theread.equity.combos import Weights
 from theread.poker.games import HOLDEM
@@ -19,15 +20,15 @@ from theread.replay.models import learned_model
 from theread.reports.filters import Filters
 from theread.reports.hands import log_position
 from theread.reports.people import names_of
-from theread.reports.selection import from_seats
+from theread.reports.selection import Selection
 from theread.reports.stored_players import model_player
 from theread.store import log
-from theread.store.schema import hands, players, seats
+from theread.store.ledger import Array, Ledger
+from theread.store.schema import hands, players
 
 PLAYED, BET, POOL_HANDS, POOL_PLAYERS = 800, 600, 1200, 20  # the most in each sample
 # How far the model's faults can move what is inferred from unshown hands, in log odds; set by judgement.
 FITTED_ERROR, UNFITTED_ERROR = 0.15, 0.3
-_PLAYED = seats.c.taken.bitwise_and(VPIP) != 0
 _ON_THE_OUTCOME = ("pot_type", "min_pot", "max_pot", "tag", "cards", "chance", "took", "showdown", "all_in")
 
 
@@ -54,8 +55,12 @@ def player_alphas(db: Engine, filters: Filters) -> Alphas:
 
 def player_makeups(db: Engine, filters: Filters) -> list[Makeup]:
     """River bets are few and matter most, so they have a sample of their own."""
-    theirs = seats.c.player_id.in_(names_of(_whose(filters))), seats.c.aggressive > 0
-    early, late = _seats(db, filters, BET, *theirs), _seats(db, filters, BET, *theirs, func.length(hands.c.board) >= 10)
+    with db.connect() as connection:
+        selection = Selection(connection, filters)
+        ledger = selection.ledger
+        betting = selection.theirs & _holdem(selection) & (ledger["aggressive"] > 0)
+        early = selection.draw(betting, BET)
+        late = selection.draw(betting & (ledger["streets"] == 4).repeat(ledger["players"]), BET)
     told = _testimonies(db, [*early, *late])
     bets = [bet for said in told[: len(early)] for bet in said.bets if bet.street < 3]
     bets += [bet for said in told[len(early) :] for bet in said.bets if bet.street == 3]
@@ -75,23 +80,28 @@ def classic_model(db: Engine, player_ids: Sequence[int]) -> ClassicModel:
 
 def classic_model_for(db: Engine, hand_id: str) -> ClassicModel:
     """With the α of everyone who saw the flop of this hand, or put money in by choice."""
-    query = from_seats(Filters(), seats.c.player_id, with_hands=True).where(hands.c.id == hand_id)
     with db.connect() as connection:
-        playing = connection.scalars(query.where(_PLAYED | (seats.c.chances.bitwise_and(WTSD) != 0)).distinct()).all()
+        ledger, ref = Ledger(connection), connection.scalar(select(hands.c.ref).where(hands.c.id == hand_id))
+        seats = np.flatnonzero((ledger["ref"] == ref).repeat(ledger["players"]))
+        entered = ledger["taken"][seats] & VPIP | ledger["chances"][seats] & WTSD
+        playing = np.unique(ledger["player"][seats[entered != 0]]).tolist()
     return classic_model(db, playing)
 
 
 @lru_cache(maxsize=32)
 def _alphas(db: Engine, position: int, filters: Filters) -> Alphas:
     with db.connect() as connection:
-        names = set(connection.scalars(names_of(_whose(filters))))
+        selection = Selection(connection, filters)
+        names, theirs = selection.focus, selection.theirs & _holdem(selection)
+        drawn = selection.draw(theirs & (selection.ledger["taken"] & VPIP != 0), PLAYED)
+        own_vpip = _vpip(selection, np.flatnonzero(theirs))
         who = connection.execute(select(players).where(players.c.id == filters.player)).one()
-    own = _entries(db, _seats(db, filters, PLAYED, _PLAYED, seats.c.player_id.in_(names)))
+    own = _entries(db, drawn)
     if not own:
         return Alphas({}, 0)
     pool = _pool(db, position, replace(filters, player=None, site=filters.site or who.site), who.simulated)
-    others = {player: theirs for player, theirs in pool.items() if player not in names}
-    vpips = _vpip(db, filters, names), sum(vpip for vpip, _ in others.values()) / max(len(others), 1)
+    others = {player: found for player, found in pool.items() if player not in names}
+    vpips = own_vpip, sum(vpip for vpip, _ in others.values()) / max(len(others), 1)
     played = [entries for _, entries in others.values()]
     return Alphas(estimate_alphas(own, played, _model_error(db, filters), vpips), len(others))
 
@@ -99,33 +109,29 @@ def _alphas(db: Engine, position: int, filters: Filters) -> Alphas:
 @lru_cache(maxsize=8)
 def _pool(db: Engine, position: int, filters: Filters, simulated: bool) -> dict[int, tuple[float, list[Entry]]]:
     """The VPIP and a sample of the hands of each of those most often met."""
-    kind = _PLAYED, hands.c.simulated == simulated
-    met = _seats(db, filters, 20 * POOL_HANDS, *kind)
-    regulars = [player for player, _ in Counter(player for _, _, player in met).most_common(POOL_PLAYERS)]
+    with db.connect() as connection:
+        selection = Selection(connection, filters)
+        ledger = selection.ledger
+        alike = ledger.whose_kind(lambda kind: kind.simulated == simulated).repeat(ledger["players"])
+        seats = selection.seats & _holdem(selection) & alike
+        met = selection.draw(seats & (ledger["taken"] & VPIP != 0), 20 * POOL_HANDS)
+        regulars = [player for player, _ in Counter(player for _, _, player in met).most_common(POOL_PLAYERS)]
+        theirs = np.flatnonzero(seats & selection.seats_of(regulars))
+        vpips = {player: _vpip(selection, theirs[ledger["player"][theirs] == player]) for player in regulars}
     each = min(POOL_HANDS // max(len(regulars), 1), PLAYED)
     return {
-        player: (_vpip(db, filters, {player}), _entries(db, [row for row in met if row[2] == player][:each]))
-        for player in regulars
+        player: (vpips[player], _entries(db, [row for row in met if row[2] == player][:each])) for player in regulars
     }
 
 
-def _vpip(db: Engine, filters: Filters, names: set[int]) -> float:
-    """In hold'em; 0 where the filters leave it without meaning."""
-    query = from_seats(filters, func.avg(seats.c.taken.bitwise_and(VPIP)), with_hands=True)
-    query = query.where(
-        hands.c.game == HOLDEM.key, seats.c.chances.bitwise_and(VPIP) != 0, seats.c.player_id.in_(names)
-    )
-    with db.connect() as connection:
-        return 0.0 if by_outcome(filters) else float(connection.scalar(query) or 0)
+def _holdem(selection: Selection) -> Array:
+    return selection.ledger.whose_kind(lambda kind: kind.game == HOLDEM.key).repeat(selection.ledger["players"])
 
 
-def _seats(db: Engine, filters: Filters, limit: int, *conditions: ColumnElement[bool]) -> list[tuple[int, int, int]]:
-    """Hand, seat and player. An id ends in a hash or a serial number, so its end draws a fair, repeatable sample."""
-    order = func.substr(hands.c.id, func.length(hands.c.id) - 2), hands.c.id, seats.c.seat
-    query = from_seats(filters, seats.c.hand_ref, seats.c.seat, seats.c.player_id, with_hands=True)
-    query = query.where(hands.c.game == HOLDEM.key, *conditions).order_by(*order).limit(limit)
-    with db.connect() as connection:
-        return [(ref, seat, player) for ref, seat, player in connection.execute(query)]
+def _vpip(selection: Selection, seats: Array) -> float:
+    """0 where the filters leave it without meaning."""
+    taken, chances = (np.count_nonzero(selection.ledger[mask][seats] & VPIP) for mask in ("taken", "chances"))
+    return 0.0 if by_outcome(selection.filters) else float(taken / max(chances, 1))
 
 
 def _testimonies(db: Engine, chosen: Sequence[tuple[int, int, int]]) -> list[Testimony]:

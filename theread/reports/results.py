@@ -126,7 +126,7 @@ def _groups(ledger: Ledger, seats: Array, by: Grouping) -> tuple[Array, Sequence
         groups, days = pd.factorize(ledger["time"][hand] // DAY, sort=True)
         return groups, ["" if day == NO_TIME // DAY else str(np.datetime64(day, "D")) for day in days.tolist()]
     if by == "starting hand":
-        holdem = np.array([kind.game == HOLDEM.key for kind in ledger.kinds], dtype=bool)[ledger.kind_of[hand]]
+        holdem = ledger.whose_kind(lambda kind: kind.game == HOLDEM.key)[hand]
         return np.append(CLASS_OF, len(CLASS_NAMES))[np.where(holdem, ledger["combo"][seats], -1)], (*CLASS_NAMES, "")
     names = sorted({getattr(kind, by) for kind in ledger.kinds})
     return np.array([names.index(getattr(kind, by)) for kind in ledger.kinds], dtype=np.int64)[

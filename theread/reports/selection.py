@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, Connection, Select, any_, func, literal, select
+from sqlalchemy import ARRAY, BigInteger, ColumnElement, Connection, func, literal, select
 
 from theread.poker.positions import POSITIONS
 from theread.poker.statistics import POT_TYPES, RATES
-from theread.reports.filters import Conditions, Filters, focus, hand_conditions, holding, seat_conditions
+from theread.reports.filters import Conditions, Filters, focus, holding
 from theread.reports.people import names_of
 from theread.store.events import to_json
 from theread.store.ledger import NO_TIME, Array, Ledger
@@ -74,8 +73,9 @@ class Selection:
         filters, ledger = self.filters, self.ledger
         passes = np.ones(len(ledger["ref"]), dtype=bool)
         if wanted := {name: value for name in _OF_KIND if (value := getattr(filters, name)) is not None}:
-            fits = [all(getattr(kind, name) == value for name, value in wanted.items()) for kind in ledger.kinds]
-            passes &= np.array(fits, dtype=bool)[ledger.kind_of]
+            passes &= ledger.whose_kind(
+                lambda kind: all(getattr(kind, name) == value for name, value in wanted.items())
+            )
         if filters.pot_type is not None:
             passes &= ledger["pot_type"] == POT_TYPES.index(filters.pot_type)
         first = _midnight(filters.since) if filters.since else NO_TIME + 1 if filters.until else None
@@ -114,23 +114,31 @@ class Selection:
 
 
 def passing(connection: Connection, filters: Filters) -> Conditions:
-    """The same as conditions on `hands`, for a query that reads its rows."""
+    """`Selection.hands` as conditions on `hands`, for a query that reads its rows."""
     if filters == Filters():
         return []
     selection = Selection(connection, filters)
-    refs = selection.ledger["ref"][selection.hands].tolist()
+    return [_among(connection, hands.c.ref, selection.ledger["ref"][selection.hands])]
+
+
+def passing_seats(connection: Connection, filters: Filters) -> Conditions:
+    """The same on `seats`: the player's if the filters name one, and else anyone's."""
+    if filters == Filters():
+        return []
+    selection = Selection(connection, filters)
+    ledger, chosen = selection.ledger, np.flatnonzero(selection.seats if filters.player is None else selection.theirs)
+    hand = ledger.hand_of[chosen]
+    places = 16 * ledger["ref"][hand] + chosen - ledger.first_seat[hand]
+    return [_among(connection, 16 * seats.c.hand_ref + seats.c.seat, places)]
+
+
+def _among(connection: Connection, number: ColumnElement[int], numbers: Array) -> ColumnElement[bool]:
+    """As one parameter, since no database takes a million."""
+    listed = numbers.tolist()
     if connection.dialect.name == "postgresql":
-        return [hands.c.ref == any_(literal(refs, ARRAY(BigInteger)))]
-    return [hands.c.ref.in_(select(func.json_each(to_json(refs)).table_valued("value")))]
+        return number.in_(select(func.unnest(literal(listed, ARRAY(BigInteger)))))
+    return number.in_(select(func.json_each(to_json(listed)).table_valued("value")))
 
 
 def _midnight(day: date) -> int:
     return (day - date(1970, 1, 1)).days * DAY
-
-
-def from_seats(filters: Filters, *columns: ColumnElement[Any], with_hands: bool = False) -> Select[*tuple[Any, ...]]:
-    """Every seat that passes, whoever sits in it; `hands` is joined only if it is needed."""
-    query = select(*columns).select_from(seats).where(*seat_conditions(filters))
-    if (conditions := hand_conditions(filters)) or with_hands:
-        query = query.join(hands, hands.c.ref == seats.c.hand_ref).where(*conditions)
-    return query

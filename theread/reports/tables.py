@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 import pandas as pd
 from sqlalchemy import Engine, Select, func, select
 
@@ -13,6 +14,7 @@ from theread.reports.filters import Filters
 from theread.reports.people import names_of
 from theread.reports.players import player_table
 from theread.reports.selection import passing
+from theread.store.ledger import Ledger
 from theread.store.schema import SHARE_COLUMNS, WHOLE, decisions, hands, notes, seats, tags
 
 TableName: TypeAlias = Literal["hands", "seats", "decisions", "players"]
@@ -34,7 +36,8 @@ def table_chunks(db: Engine, name: TableName, filters: Filters) -> Iterator[pd.D
         result = connection.execute(query.where(*passing(connection, filters)))
         rows = result.fetchmany(CHUNK)
         while True:
-            yield _readable(pd.DataFrame(rows, columns=list(types), dtype=object).astype(types))
+            frame = pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
+            yield _readable(_with_statistics(frame, Ledger(connection)) if name == "seats" else frame)
             if not (rows := result.fetchmany(CHUNK)):
                 return
 
@@ -48,11 +51,25 @@ def _hands() -> Select[*tuple[Any, ...]]:
 
 
 def _seats() -> Select[*tuple[Any, ...]]:
-    own = seats.c["seat", "name", "position", "cards", "hero", "showdown", "stack_bb", "net", "net_bb"]
-    counts = seats.c["chances", "taken", "aggressive", "calls"]
-    all_in = (seats.c.net - seats.c.luck).label("all_in_ev")
-    query = select(hands.c.id.label("hand"), *hands.c["played_at", "site", "stake", "money"], *own, all_in, *counts)
+    own = seats.c["seat", "name", "position", "cards", "hero", "net", "hand_ref"]
+    query = select(hands.c.id.label("hand"), *hands.c["played_at", "site", "stake", "money"], *own)
     return query.join(seats, seats.c.hand_ref == hands.c.ref).order_by(hands.c.id, seats.c.seat)
+
+
+def _with_statistics(frame: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
+    hand = np.searchsorted(ledger["ref"], frame.pop("hand_ref").to_numpy(np.int64))
+    at = ledger.first_seat[hand] + frame["seat"].to_numpy(np.int64)
+    frame["all_in_ev"] = frame["net"] - ledger["luck"][at]
+    frame["net_bb"] = frame["net"].astype("float64") / ledger["big_blind"][hand]
+    frame["stack_bb"] = ledger["stack_bb"][at].astype(np.float64).round(3)
+    frame["showdown"] = ledger["showdown"][at]
+    for name in ("aggressive", "calls"):
+        frame[name] = ledger[name][at].astype(np.int64)
+    for bit, rate in enumerate(RATES):  # 1, 0, or missing where there was no chance
+        frame[rate] = pd.Series(ledger["taken"][at] >> bit & 1, dtype="Int64").where(
+            ledger["chances"][at] >> bit & 1 == 1
+        )
+    return frame
 
 
 def _decisions() -> Select[*tuple[Any, ...]]:
@@ -75,8 +92,4 @@ def _readable(frame: pd.DataFrame) -> pd.DataFrame:
         frame["street"] = frame["street"].map(dict(enumerate(STREETS))).astype("string")
     if "played_at" in frame:
         frame["played_at"] = pd.to_datetime(frame["played_at"], utc=True, format="ISO8601").dt.as_unit("s")
-    if "chances" in frame:
-        chances, taken = frame.pop("chances"), frame.pop("taken")
-        for bit, rate in enumerate(RATES):  # 1, 0, or missing where there was no chance
-            frame[rate] = (taken // (1 << bit) % 2).where(chances // (1 << bit) % 2 == 1)
     return frame

@@ -100,9 +100,9 @@ class Ledger:
         """[hand]: its index in `kinds`."""
         return self.derived("kind_of", lambda: np.searchsorted([kind.id for kind in self.kinds], self["kind"]))
 
-    def of_kind(self, name: str) -> Array:
-        """[hand]: one of the numbers or flags of its kind."""
-        return np.array([getattr(kind, name) for kind in self.kinds], dtype=np.int64)[self.kind_of]
+    def whose_kind(self, passes: Callable[[Any], object]) -> Array:
+        """[hand]: its row of `kinds` passes the test."""
+        return np.array([bool(passes(kind)) for kind in self.kinds], dtype=bool)[self.kind_of]
 
     @property
     def by_time(self) -> Array:

@@ -91,16 +91,7 @@ seats = Table(
     required("position", Text),
     required("cards", Text),  # highest first in the community-card games
     required("hero", Boolean),  # the file was written from this seat
-    required("showdown", Boolean),
-    Column("stack_bb", Double),
     Column("net", BigInteger),
-    Column("net_bb", Double),
-    required("luck", BigInteger),  # the net, less its all-in EV
-    required("luck_bb", Double),
-    required("chances", Integer),  # one bit for each of statistics.RATES: the player had the chance
-    required("taken", Integer),  # the same bits: the player took it
-    required("aggressive", SmallInteger),  # postflop bets and raises
-    required("calls", SmallInteger),  # postflop
     Index("ix_seats_player", "player_id", "hand_ref"),
     Index("ix_seats_hero", "player_id", sqlite_where=text("hero = 1"), postgresql_where=text("hero")),
     sqlite_with_rowid=False,
