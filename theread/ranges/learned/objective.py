@@ -43,7 +43,7 @@ class Towers(nn.Module):
         """The spot tower's last weights and biases, by class; ``inverse`` goes from those back to the parameters."""
         mix, layer = torch.linalg.inv(self.mix) if inverse else self.mix, self.get_submodule("spot.2")
         weight, bias = (
-            torch.einsum("kcj,jk...->ck...", mix, part.unflatten(0, (CLASSES, -1))).flatten(0, 1)
+            torch.einsum("kcj,jk...->ck...", mix, torch.unflatten(part, 0, (CLASSES, -1))).flatten(0, 1)
             for part in layer.parameters()
         )
         return weight, bias
@@ -62,7 +62,7 @@ class Towers(nn.Module):
         x = torch.cat([_tensor(rows["inputs"], styles).float() / STEPS, styles], 1)
         x = nn.functional.dropout(self.spot[0](x).relu(), self.dropout, self.training)
         x = self.spot[1](x).relu()
-        found: Tensor = nn.functional.linear(x, *self.last_layer()).unflatten(1, (CLASSES, -1))
+        found = torch.unflatten(nn.functional.linear(x, *self.last_layer()), 1, (CLASSES, -1))
         illegal = -40.0 * ~_tensor(rows["legal"], styles)  # any lower, and the arithmetic crawls through denormals
         return found * (illegal == 0)[:, :, None] + nn.functional.pad(illegal[:, :, None], (0, found.shape[2] - 1))
 
