@@ -59,11 +59,12 @@ def values_html(rows: Sequence[ValueRow], chosen: str = "") -> str:
         start, end = sorted(min(max((value - low) / span, 0), 1) for value in (0, option.value))
         bar = f'<i class="{"loses" * (option.value < 0)}" style="left:{start:.1%};width:{end - start:.1%}"></i>'
         error = f"±{1.96 * option.stderr:.2f}" * bool(option.stderr)
+        at_once = "" if folds is None else f"{folds:.0%}"
         tag = verdict and f'<span title="{_TIPS[verdict]}">{tag_html(verdict, _TONES[verdict])}</span>'
         drawn.append(
             f'<div class="{"thin" * (not option.trusted)}{" chosen" * (label == chosen)}"><span>{escape(label)}</span>'
             f'<span class="tr-value-bar">{bar}<u style="left:{-low / span:.1%}"></u></span><b>'
-            f"{signed(option.value)}</b><small>{error}</small><small>{'' if folds is None else f'{folds:.0%}'}</small>{tag}</div>"
+            f"{signed(option.value)}</b><small>{error}</small><small>{at_once}</small>{tag}</div>"
         )
     return f'<div class="tr-panel tr-values">{"".join(drawn)}</div>'
 

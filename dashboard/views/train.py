@@ -48,8 +48,8 @@ def buttons(question: Question, situation: Situation, answer: Answer | None) -> 
                 disabled=bool(answer) or choice not in choices(spot), width="stretch",
             )  # fmt: skip
         st.button(
-            "Next", key="next", on_click=move_on, args=(question,), shortcut="Right", disabled=not answer, type="primary",
-            width="stretch",
+            "Next", key="next", on_click=move_on, args=(question,), shortcut="Right", disabled=not answer,
+            type="primary", width="stretch",
         )  # fmt: skip
 
 

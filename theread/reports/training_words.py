@@ -70,6 +70,8 @@ def why(spot: Spot, equity: float, values: Values, folds: Mapping[float, float])
 def _for_a_bet(spot: Spot, equity: float, bet: Option, folds: float) -> str:
     name = "going all in" if bet.all_in else f"a {label(spot, bet).lower().replace('bet', 'bet of')}"
     if equity * (len(spot.opponents) + 1) >= 1.15:
+        if folds > 0.5 and equity < 0.75 and spot.street < 3:
+            return f"; {name} gets value and protects your hand, taking the pot at once {folds:.0%} of the time"
         return f", so build the pot: {name} gets action {1 - folds:.0%} of the time"
     needs = bet.amount / (spot.pot + bet.amount)
     rest = ", and what you win otherwise makes up the rest" * (folds < needs and bet.value > 0)

@@ -15,15 +15,14 @@ class Aim:
 
     street: int | None = None  # 0 for preflop
     facing_bet: bool | None = None
-    price: tuple[float, float] | None = None  # the least and most required equity
+    price: tuple[float, float] | None = None  # the least and most required equity, with a bet to face
     position: str | None = None  # a position's name, or a key of SIDES
 
     def admits(self, spot: Spot) -> bool:
-        low, high = self.price or (0, 1)
         return (
             self.street in (None, spot.street)
             and self.facing_bet in (None, spot.to_call > 0)
-            and low <= spot.required_equity <= high
+            and (not self.price or (spot.to_call > 0 and self.price[0] <= spot.required_equity <= self.price[1]))
             and self.position in (None, spot.position, "in" if in_position(spot) else "out")
         )
 

@@ -56,10 +56,10 @@ def _basis(parts: Parts, board: Ints, combos: Ints) -> Floats:
 
 @inlined
 def _draw(odds: Weights, amounts: Weights, pot: float, roll: float) -> tuple[int, float]:
-    """A class, drawn in proportion to its odds times the pot that it leads to, and the chance that it had."""
+    """A class, and the chance that it had. Odds lean by the fourth root of the pot: any more adds noise."""
     total = 0.0
     for action in range(CLASSES):
-        odds[action] *= pot + max(2 * amounts[action] - amounts[CALL], 0.0)
+        odds[action] *= np.sqrt(np.sqrt(pot + max(2 * amounts[action] - amounts[CALL], 0.0)))
         total += odds[action]
     left, drawn = roll * total, CALL
     for action in range(CLASSES):

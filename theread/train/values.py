@@ -33,13 +33,13 @@ PLAIN_FOLD = 0.97  # how surely a strong player folds a hand preflop for BULK to
 
 
 class Effort(NamedTuple):
-    trials: int  # run-outs for each option
+    trials: int  # run-outs for each option; half as many again heads-up, where they are cheaper
     sizes: int  # the most sizes of bet to value, trusted ones first
     rare: float  # see `river_values`
     shortcuts: bool  # skips plain preflop folds
 
 
-BULK = Effort(32, 2, 0.05, shortcuts=True)
+BULK = Effort(24, 2, 0.05, shortcuts=True)
 GRADING = Effort(1000, 4, 0.002, shortcuts=False)  # for Train
 PRECISE = Effort(560, 7, 0.002, shortcuts=False)  # every legal size, for the Read page
 
@@ -119,7 +119,7 @@ def _results(situation: Situation, model: LearnedModel, amounts: list[float], ef
         return np.array(river_values(situation, model, amounts, effort.rare))[:, None]
     if len(spot.live) == 1 and spot.to_call and spot.effective_stack <= spot.to_call:
         return np.array([[(situation.equity()[0] / spot.required_equity - 1) * spot.to_call]])
-    return play_on(situation, model, amounts, effort.trials)
+    return play_on(situation, model, amounts, effort.trials * (3 if len(spot.live) == 1 else 2) // 2)
 
 
 def _stderrs(results: Weights) -> Weights:
