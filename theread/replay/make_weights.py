@@ -10,7 +10,7 @@ from theread.importers import formats, sources
 from theread.importers.entries import Entry
 from theread.poker.hand import Hand
 from theread.poker.identity import ConflictError, hand_id, merge
-from theread.ranges.learned.corpus import Corpus
+from theread.ranges.learned.corpus import HELD_OUT, Corpus
 from theread.ranges.learned.network import SHIPPED_PATH
 from theread.ranges.scope import learnable
 
@@ -46,10 +46,11 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=SHIPPED_PATH)
     parser.add_argument("--credit", default=CREDIT, help="whose hands these are; stored with the weights")
     arguments = parser.parse_args()
+    # The tenth that every fit holds out stays unseen here too, so that the weights can still be scored on something.
     with closing(Corpus(hand for _, hand in learnable_hands(arguments.folder))) as corpus:
-        network = replace(train(corpus, None, SHIPPED), credit=arguments.credit)
+        network = replace(train(corpus, None, SHIPPED, HELD_OUT), credit=arguments.credit)
     arguments.out.write_bytes(network.to_bytes())
-    print(f"Trained on {len(corpus.marks):,} hands; wrote {arguments.out}")
+    print(f"Trained on {len(network.seen):,} hands; wrote {arguments.out}")
 
 
 if __name__ == "__main__":
