@@ -1,5 +1,115 @@
 """The command that finds leaks."""
 
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from theread.cli.app import Json, Workers, wrong_call
+from theread.cli.filters import filtered
+from theread.cli.output import NO_DATA, print_json, print_table, say
+from theread.cli.progress import showing_progress
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+    from theread.reports.filters import Filters
+
 commands = typer.Typer()
+Hands = Annotated[int | None, typer.Option(min=1, metavar="N", help="The size of the sample. [default: 10,000]")]
+
+
+@commands.command()
+@filtered
+def leaks(
+    db: "Engine",
+    filters: "Filters",
+    context: typer.Context,
+    train: Annotated[bool, typer.Option("--train", help="Your Train answers, instead of real hands.")] = False,
+    hands: Hands = None,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Value a player's decisions, and find where they are wrong in a pattern."""
+    from theread.replay.workers import default_workers
+    from theread.reports.filters import Filters
+    from theread.reports.leaks import answered_leaks, played_leaks, scope
+    from theread.reports.leaks_sample import MOST_HANDS, USUAL_HANDS, value_hands
+
+    limit, played = hands or USUAL_HANDS, None
+    with wrong_call():
+        if limit > MOST_HANDS:
+            raise ValueError(f"--hands takes at most {MOST_HANDS:,}")
+        if train and (hands or filters != Filters()):
+            raise ValueError("Train answers are not hands, so --train takes no player, filter or --hands")
+    if not train:
+        with showing_progress(context) as progress:
+            value_hands(db, filters, limit, workers or default_workers(), progress)
+        played = played_leaks(db, filters, limit)
+    answered = answered_leaks(db) if filters.player is None else None
+    report = played or answered or {}
+    if json:
+        return print_json(report | {"train": answered})
+    if not played and not train:
+        say("There is no hero, so these are your Train answers, unfiltered. For real hands, give --player NAME.")
+    _print_report(report)
+    if played and played["hands"] < min(played["available"], MOST_HANDS):
+        say(f"For a larger sample, add --hands {min(played['available'], MOST_HANDS)}")
+    if played and answered and answered["n"]:
+        say(f"{scope(answered)} For those, add --train")
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    from theread.reports import leaks as words
+    from theread.train.leak_trend import SERIES
+
+    say(f"{words.scope(report)} {words.verdict(report)}")
+    for warning in report["warnings"]:
+        say(f"Warning: {warning}")
+    if not report["ready"]:
+        return
+    for leak in report["leaks"]:
+        say(
+            f"- {leak['title']}: {leak['cost']:.1f} ({leak['low']:.1f} to {leak['high']:.1f}) {words.cost_unit(report)}"
+        )
+        say(f"  {leak['detail']}")
+    _print_regression(report, "continue", "best_continue")
+    _print_regression(report, "correct")
+    for name, series in report["over_time"].items():
+        say()
+        say(f"{SERIES[name]}, over time. {series['note']}")
+        for change in series["changes"]:
+            say(f"  {words.change_in_words(change)}")
+    if report["costliest"]:
+        say()
+        texts = ("hand", "cards", "board", "street", "choice", "best")
+        rows = [(*(row[name] for name in texts), f"{row['loss']:.1f}") for row in report["costliest"]]
+        print_table(("Costliest hands", "Cards", "Board", "Street", "Played", "Best", "Loss (bb)"), rows, left=6)
+    say()
+    say(f"{report['scale']} Intervals are 95%.")
+    say("Values are against the opponents as modelled, before rake; they are not a solver's.")
+
+
+def _print_regression(report: dict[str, Any], name: str, *beside: str) -> None:
+    from theread.reports.leaks import REGRESSIONS
+    from theread.train.regression_terms import TERMS
+
+    def coefficient(row: dict[str, Any] | None) -> str:
+        return f"{row['coef']:+.2f} ({row['low']:+.2f} to {row['high']:+.2f})" if row else NO_DATA
+
+    others = [{row["term"]: row for row in report[other]} for other in beside]
+    rows = [
+        (
+            TERMS[row["term"]][0],
+            coefficient(row),
+            f"{row['odds_ratio']:.3g} ({row['odds_low']:.3g} to {row['odds_high']:.3g})",
+            *(coefficient(other.get(row["term"])) for other in others),
+        )
+        for row in report[name]
+    ]
+    say()
+    if rows:
+        title = f"{REGRESSIONS[name]}, n {report['regressions'][name]['n']:,}"
+        print_table((title, "Coefficient", "Odds ratio", *map(REGRESSIONS.__getitem__, beside)), rows)
+    for own in (name, *beside):
+        if note := report["regressions"][own]["note"]:
+            say(f"{REGRESSIONS[own]}: {note}")

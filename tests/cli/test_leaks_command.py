@@ -1,0 +1,61 @@
+from dataclasses import replace
+from random import Random
+
+from benchmarks import leak_players as players
+from tests.made_hands import made_hand, seen_by, store
+from theread.poker.money import CENT, UNIT
+from theread.replay.answers import Answer, record_answers
+from theread.simulator.dealer import CALL, FOLD, Move, Stakes, play, sit
+from theread.simulator.strength import top_share
+from theread.store.database import open_database
+from theread.train.terms import Graded
+
+
+def stored(hands):
+    db = open_database("test.db")
+    store(db, hands, batch=500)
+    db.dispose()
+
+
+def shoved_at(number):
+    """Ben goes all in, and Ann calls with about her best tenth of hands, however little it is."""
+    rng = Random(number)
+    stack = rng.choice((20, 25, 30, 50, 100, 200)) * CENT
+
+    def ann(hole, spot, limits):
+        return CALL if top_share(hole) < 0.25 * rng.random() else FOLD
+
+    seats = [sit("Ann", 10 * UNIT, hero=True), sit("Ben", stack)]
+    hand = play(rng, Stakes(5 * CENT, 10 * CENT), seats, [ann, lambda *_: Move("raise", 1000)])
+    return seen_by(replace(hand, site="Testroom", number=str(number), key=str(number)), "Ann")
+
+
+def test_dealt_hands_show_that_the_price_is_ignored_and_shown_hands_get_a_warning(theread):
+    stored([shoved_at(number) for number in range(900)])
+    report = theread("leaks", "--json", "--workers", 1).json
+    own, best = ({row["term"]: row for row in report[name]} for name in ("continue", "best_continue"))
+    assert report["n"] == 900 and own["equity"]["low"] > 0 > best["required_equity"]["high"]
+    assert any(leak["key"].startswith("defend") and leak["examples"] for leak in report["leaks"])
+    assert "bb/100" in theread("leaks").out
+    shown = theread("leaks", "--player", "Ben", "--json").json
+    assert shown["leaks"] == [] and "Shown hands" in shown["warnings"][0]
+
+
+def test_a_few_decisions_give_progress_and_no_verdict(theread):
+    assert theread("leaks", "--json").json["n"] == 0
+    stored([made_hand(number) for number in range(5)])
+    report = theread("leaks", "--json").json
+    assert 0 < report["n"] < 100 and report["correct"] == report["continue"] == report["leaks"] == []
+    assert "of the 100 decisions" in theread("leaks").out
+    assert theread("leaks", "--train", "--player", "Ann").code == theread("leaks", "--hands", 10**7).code == 2
+
+
+def test_without_a_hero_the_report_is_of_train_answers(theread):
+    db, rows = open_database("test.db"), players.simulate(players.planted, 400, 0)[list(Graded._fields)]
+    graded = [Graded(**row) for row in rows.to_dict("records")]
+    record_answers(db, [Answer(str(i), "2025-03-02T19:15:00", False, own, {}) for i, own in enumerate(graded)])
+    db.dispose()
+    report = theread("leaks", "--json").json
+    equity = report["continue"][0]
+    assert (report["n"], report["source"], equity["term"]) == (400, "train", "equity")
+    assert abs(equity["coef"] - 1.8) < 0.6 and report["train"]["continue"] == report["continue"]
