@@ -3,10 +3,16 @@
 If the shipped weights were trained on those hands, it first trains others without them, which needs the `learn` extra.
 """
 
+import os
+import re
 import time
 from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
@@ -128,6 +134,23 @@ def dealt_spots(model: LearnedModel, count: int = 200) -> None:
     )
 
 
+def clicks() -> None:
+    """The server's work for each click, on an empty database."""
+    from streamlit.testing.v1 import AppTest
+
+    with TemporaryDirectory() as folder, patch.dict(os.environ, THEREAD_DB=str(Path(folder, "empty.db"))):
+        app = AppTest.from_file(str(files("theread.dashboard") / "app.py"), default_timeout=300).run()
+        hand = ["Fold to me", "3×", "Fold", "Call", "Deal", "Check", "½ pot", "Call", "Deal", "Check", "Check", "Deal"]
+        for page, labels in (("read", ["Textbook", "New", *hand, "Check"]), ("train", ["Call|Check", "Next"] * 15)):
+            app.switch_page(f"views/{page}.py").run()
+            times = []
+            for label in labels:
+                start = time.process_time()
+                next(button for button in app.button if re.match(label, button.label)).click().run()
+                times.append(time.process_time() - start)
+            print(f"A click on {page.title()}: {np.mean(times):.2f} s, and {max(times):.2f} at most (target 1)")
+
+
 def run() -> None:
     found, model = splits(), LearnedModel()
     tests = {source: found[source].test for source in ("Pluribus", "GGPoker")}
@@ -138,3 +161,4 @@ def run() -> None:
         against_results(f"{source}, {len(hands):,} hands", rows_of(hands, model, hero_only=source == "GGPoker"))
     speed(tests["Pluribus"][:300], model)
     dealt_spots(model)
+    clicks()

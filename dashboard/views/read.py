@@ -20,7 +20,7 @@ from theread.ranges.model import Player, players_of
 from theread.ranges.scope import out_of_depth
 from theread.reports import scratchpad
 from theread.reports import scratchpad_reads as reads
-from theread.reports.ranges import likeliest_combos, range_text
+from theread.reports.ranges import likeliest_combos
 from theread.reports.scratchpad import Pad
 from theread.reports.scratchpad_reads import SeatRange
 from theread.reports.training_opponents import UNKNOWN, acquaintance, opponent, seated
@@ -44,7 +44,7 @@ def range_column(pad: Pad, read: SeatRange, seat: int, position: str) -> None:
         note(f"{who}: {read.did} · 90% in {likeliest_combos(read.now):,} combos" + " · edited" * read.edited)
         with st.popover("Edit", width="content"), st.form("range", border=False):
             hint = "Such as TT+,AQs+,KQo:0.25 or 15%. Later actions narrow it."
-            st.text_area(hint, range_text(read.now, by_class=True), key=key, height=190, width=440, max_chars=100_000)
+            st.text_area(hint, reads.editable(pad, read.now), key=key, height=190, width=440, max_chars=100_000)
             st.form_submit_button("Use this range", on_click=use, type="primary")
     show_range(read, cards.known("".join(pad.hand.boards)))
 

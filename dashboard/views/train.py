@@ -29,7 +29,8 @@ state = st.session_state
 
 def choose(question: Question, choice: Choice) -> None:
     if state.get("question") == question and not state.answer:
-        state.answer = settle_answer(data.database(), grade_answer(learned(), question, choice))
+        with st.spinner("Playing it out… The first time also compiles the code, which can take half a minute."):
+            state.answer = settle_answer(data.database(), grade_answer(learned(), question, choice))
 
 
 def move_on(question: Question) -> None:

@@ -50,6 +50,12 @@ def test_a_pasted_range_replaces_the_read_and_later_actions_narrow_it():
     assert pads.undo(pad) == on_the_flop()
 
 
+def test_a_range_given_back_unedited_stays_the_same():
+    pad = on_the_flop()
+    now = ranges(pad)[0].now
+    assert abs(ranges(pads.with_range(pad, 0, reads.editable(pad, now)))[0].now - now).sum() < 0.03
+
+
 @pytest.mark.parametrize(
     ("step", "message"),
     [

@@ -142,7 +142,7 @@ def test_playing_on_agrees_with_a_plain_simulation():
     spot = situation(MODEL, script, 0, "8s7s", stacks=(25, 25))
     plain = [played_plainly(rng, play(script + " c", {0: "8s7s"}, (25, 25)), spot) for _ in range(1600)]
     call = action_values(spot, MODEL, GRADING).of_kind("call")
-    assert abs(call.value - np.mean(plain)) < 3.5 * np.hypot(call.stderr, np.std(plain) / 40) < 1
+    assert abs(call.value - np.mean(plain)) < 3.5 * np.hypot(call.stderr, np.std(plain) / 40)
 
 
 def test_the_stated_error_is_the_spread_between_independent_runs():

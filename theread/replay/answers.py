@@ -63,4 +63,4 @@ def spell_answer(answer: Answer) -> str:
 
 
 def _answer(payload: dict[str, Any]) -> Answer:
-    return Answer(**payload | {"graded": Graded(**payload["graded"])})
+    return Answer(**payload)._replace(graded=Graded(**payload["graded"]))

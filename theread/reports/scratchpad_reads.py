@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from theread.equity.combos import Weights, card_mask, unblocked
+from theread.equity.combos import CLASS_OF, Weights, card_mask, unblocked
 from theread.equity.exact import versus_each_combo
 from theread.equity.notation import parse_range
 from theread.equity.sampled import hand_versus_random
@@ -21,6 +21,7 @@ from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import Player, RangeModel, players_of
 from theread.reports.hand_words import Line, lines
 from theread.reports.prices import Price
+from theread.reports.ranges import range_text
 from theread.reports.scratchpad import Pad, textbook
 from theread.reports.table_views import TableView, table_views
 from theread.reports.training_words import ValueRow, method, value_rows, why
@@ -84,6 +85,13 @@ def seat_ranges(pad: Pad, model: RangeModel, players: tuple[Player, ...]) -> lis
                 raise ValueError("every hand in the range that you gave needs a card that is now dealt; undo a step")
         found.append(SeatRange(before / before.sum(), now / now.sum(), did, edited))
     return found
+
+
+def editable(pad: Pad, weights: Weights) -> str:
+    """A range as short text. Combos that are ruled out take their class's weight, or they would split every class."""
+    means = np.bincount(CLASS_OF, weights) / np.maximum(np.bincount(CLASS_OF, weights > 0), 1)
+    seen = cards.known(pad.hand.seats[pad.hero].cards + "".join(pad.hand.boards))
+    return range_text(np.where(unblocked(seen), weights, means[CLASS_OF]))
 
 
 def in_focus(pad: Pad) -> int:

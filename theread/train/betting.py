@@ -18,7 +18,7 @@ DUST = 1e-9
 def starting_state(situation: Situation) -> Weights:
     table, spot, big_blind = situation.table, situation.spot, situation.big_blind
     state, seats = np.zeros((SHARED + 1, max(spot.players, DEAD + 1))), range(spot.players)
-    state[:SHARED, : spot.players] = [
+    rows: list[list[float]] = [
         [UNKNOWN_DEPTH if stack > UNLIMITED // 2 else stack / big_blind for stack in table.stacks],
         [bet / big_blind for bet in table.bets],
         [matched / big_blind for matched in table.matched],
@@ -26,6 +26,7 @@ def starting_state(situation: Situation) -> Weights:
         [seat in table.pending for seat in seats],
         [numbers(spot._replace(position=name))[1] for name in situation.names],
     ]
+    state[:SHARED, : spot.players] = rows
     state[STACK, spot.seat] = spot.stack
     dead = (sum(table.dead) + table.added) / big_blind
     state[SHARED, : DEAD + 1] = spot.street, table.top / big_blind, spot.raises, spot.callers, dead

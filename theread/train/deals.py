@@ -23,7 +23,7 @@ def sample_deals(situation: Situation, trials: int, each: int, rng: np.random.Ge
     boards = np.full((len(anchors), 5), -1)
     boards[:, : len(spot.board)] = spot.board
     judges = pool[:_JUDGES, spot.opponents[0]].copy()
-    scores = _run_out(table, boards, masks[anchors], pool[0, spot.seat], judges, rng.integers(1 << 62))
+    scores = _run_out(table, boards, masks[anchors], pool[0, spot.seat], judges, int(rng.integers(1 << 62)))
     picked = np.argsort(scores, kind="stable")[np.arange(trials) * CANDIDATES + rng.integers(CANDIDATES, size=trials)]
     return boards[picked], *_gather(table, boards[picked], anchors[picked], pool, masks, each)
 

@@ -60,12 +60,13 @@ def situation_at(
     model: RangeModel,
     players: tuple[Player, ...] | None = None,
     ranges: Ranges | None = None,
+    decisions: Sequence[Decision] = (),
 ) -> Situation:
     """Just before decision ``index`` or, with None, at the decision that an unfinished hand is waiting for.
 
-    Nothing later in the hand is looked at. A caller that has the ranges already (`Read.ranges`) may pass them.
+    Nothing later in the hand is looked at. A caller that has `Read.ranges` or the decisions may pass them.
     """
-    decisions = view.decisions(hand)
+    decisions = decisions or view.decisions(hand)
     step = len(hand.actions) if index is None else decisions[index].step
     if not learnable(hand):
         raise NoValueError("actions are valued in no-limit hold'em only, and not in bomb pots")

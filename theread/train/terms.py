@@ -66,11 +66,13 @@ def graded_decisions(
     """
     if not learnable(hand):
         return
-    for index, read in enumerate(read_hand(hand, model, quick=True)):
+    reads = read_hand(hand, model, quick=True)
+    decisions = [read.decision for read in reads]
+    for index, read in enumerate(reads):
         seat = read.decision.spot.seat
         if read.equity is not None and (seats is None or seat in seats):
             with suppress(NoValueError):
-                situation = situation_at(hand, index, model, ranges=read.ranges)
+                situation = situation_at(hand, index, model, ranges=read.ranges, decisions=decisions)
                 values = action_values(situation, model, effort, read.decision)
                 assert values.chosen
                 yield index, seat, graded(situation.line, situation.spot, read.equity, values, values.chosen)
