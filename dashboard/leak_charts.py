@@ -17,7 +17,7 @@ def forest_chart(series: Mapping[str, Sequence[dict[str, Any]]]) -> Any:
     """Each labelled regression's terms; the first is the player's."""
     rows = [row | {"whose": whose, "name": TERMS[row["term"]][0]} for whose, own in series.items() for row in own]
     base = alt.Chart(pd.DataFrame(rows)).encode(
-        y=alt.Y("name:N", sort=[name for name, _ in TERMS.values()], title=None, axis=alt.Axis(labelLimit=160)),
+        y=alt.Y("name:N", sort=[name for name, _ in TERMS.values()], title=None, scale=alt.Scale(paddingInner=0.45)),
         yOffset=alt.YOffset("whose:N", sort=list(series)),
         color=alt.Color("whose:N", scale=alt.Scale(domain=list(series), range=[GREEN, GREY])),
         tooltip=["name", "whose", *_TIPS, alt.Tooltip("odds_ratio:Q", title="odds ratio", format=".3")],
@@ -41,7 +41,11 @@ def time_chart(periods: Sequence[dict[str, Any]]) -> Any:
     scale = alt.Scale(domain=[-REACH, REACH], clamp=True)
     base = alt.Chart(rows).encode(
         x=alt.X("when:T", title=None, axis=alt.Axis(tickCount=6)),
-        color=alt.Color("name:N", scale=alt.Scale(domain=["Equity", "Price"], range=[GREEN, BLUE])),
+        color=alt.Color(
+            "name:N",
+            scale=alt.Scale(domain=["Equity", "Price"], range=[GREEN, BLUE]),
+            legend=alt.Legend(symbolOpacity=1),
+        ),
     )
     middle = base.encode(y=alt.Y("coef:Q", title="Log-odds for 10 points", scale=scale))
     return alt.layer(

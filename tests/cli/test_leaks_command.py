@@ -18,7 +18,7 @@ def stored(hands):
 
 
 def shoved_at(number):
-    """Ben goes all in, and Ann calls with about her best tenth of hands, however little it is."""
+    """Ben goes all in, and Ann calls with about her best eighth of hands, however little it is."""
     rng = Random(number)
     stack = rng.choice((20, 25, 30, 50, 100, 200)) * CENT
 
@@ -30,12 +30,12 @@ def shoved_at(number):
     return seen_by(replace(hand, site="Testroom", number=str(number), key=str(number)), "Ann")
 
 
-def test_dealt_hands_show_that_the_price_is_ignored_and_shown_hands_get_a_warning(theread):
+def test_dealt_hands_show_a_leak_and_shown_hands_get_a_warning(theread):
     stored([shoved_at(number) for number in range(900)])
     report = theread("leaks", "--json", "--workers", 1).json
-    own, best = ({row["term"]: row for row in report[name]} for name in ("continue", "best_continue"))
-    assert report["n"] == 900 and own["equity"]["low"] > 0 > best["required_equity"]["high"]
-    assert any(leak["key"].startswith("defend") and leak["examples"] for leak in report["leaks"])
+    assert report["n"] == 900 and report["continue"][0]["low"] > 0
+    assert "without exception" in report["regressions"]["best_continue"]["note"]  # equity and price settle an all-in
+    assert any(leak["key"] == "defend preflop -" and leak["examples"] for leak in report["leaks"])
     assert "bb/100" in theread("leaks").out
     shown = theread("leaks", "--player", "Ben", "--json").json
     assert shown["leaks"] == [] and "Shown hands" in shown["warnings"][0]

@@ -60,3 +60,16 @@ def test_a_planted_leak_is_named_and_costs_what_it_loses():
 def test_a_leak_that_ends_halfway_is_a_change_and_one_that_lasts_is_not():
     assert changed(players.mends_halfway, 2000, 8, "required_equity") >= 0.85
     assert changed(players.blind_to_price, 1000, 20) <= 0.1
+
+
+def test_exact_values_and_a_fixed_rule_still_show_the_leak_and_no_false_one():
+    def against_exact_values(player):
+        spots = simulate(players.noisy, 1500, 0).query("facing_bet")
+        spots["edge"] = spots.equity - spots.required_equity
+        said = player(spots)
+        right = said == (spots.edge > 0)
+        both = {"choice": np.where(said, "call", "fold"), "best": np.where(spots.edge > 0, "call", "fold")}
+        return [leak.key for leak in find_leaks(spots.assign(**both, correct=right, loss=1.0 - right), 750)[0]]
+
+    assert against_exact_values(lambda spots: spots.equity > 0.3)[0] == "continue required_equity +"
+    assert against_exact_values(players.noisy) == against_exact_values(lambda spots: spots.edge > 0) == []

@@ -54,7 +54,7 @@ def leans(decisions: pd.DataFrame, said: Array, should: Array) -> Iterator[Lean]
     """Every test that these decisions allow, on a choice of yes or no that the player and the best action each made."""
     terms, hands = columns(decisions), decisions["hand"].to_numpy()
     try:
-        player, best = logit(terms, said, hands), logit(terms, should, hands)
+        player, best = (logit(terms, yes, hands, any_slope=True) for yes in (said, should))
     except NoEstimateError:
         return
     if "equity" not in best.names or (equity := best.unit("equity")) @ best.coefs < _SURE * best.stderr(equity):

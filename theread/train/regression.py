@@ -49,8 +49,12 @@ class Estimate:
         return {"coef": coef, "low": coef - half, "high": coef + half}
 
 
-def logit(columns: Mapping[str, Array], outcome: Array, hands: Array) -> Estimate:
-    """``hands`` labels the rows that belong together."""
+def logit(columns: Mapping[str, Array], outcome: Array, hands: Array, any_slope: bool = False) -> Estimate:
+    """``hands`` labels the rows that belong together.
+
+    ``any_slope`` is for a caller that needs only the ratios of the coefficients: a prior then holds a fit that is too
+    steep to measure.
+    """
     y, (labels, groups) = np.asarray(outcome, dtype=float), np.unique(hands, return_inverse=True)
     if len(y) < FEWEST_ROWS or len(labels) < FEWEST_HANDS:
         raise NoEstimateError(f"It takes {FEWEST_ROWS} such decisions in {FEWEST_HANDS} hands; there are {len(y)}.")
@@ -59,6 +63,12 @@ def logit(columns: Mapping[str, Array], outcome: Array, hands: Array) -> Estimat
     kept = _varying(x)
     names, x = tuple(name for place, name in enumerate(every) if place in kept), x[:, kept]
     coefs, plain = _firth(x, y)
+    if abs(coefs[1:]).max(initial=0) > STEEPEST:
+        if not any_slope:
+            raise NoEstimateError(
+                "The terms foretell these decisions almost without exception: no slope is measurable."
+            )
+        coefs, plain = _firth(x, y, STEEPEST**-2)
     ordinary = _ordinary(x, y, groups, coefs)
     agrees = ordinary is not None and bool((abs(ordinary[0] - coefs) < _AGREEMENT * np.sqrt(plain.diagonal())).all())
     if ordinary and agrees:
@@ -83,28 +93,27 @@ def _information(x: Array, chance: Array) -> Array:
     return np.asarray(x.T @ (x * (chance * (1 - chance))[:, None]))
 
 
-def _firth(x: Array, y: Array) -> tuple[Array, Array]:
+def _firth(x: Array, y: Array, ridge: float = 0.0) -> tuple[Array, Array]:
     """The maximum of the log-likelihood plus half the log-determinant of the information, and its covariance."""
 
     def height(coefs: Array) -> float:
         odds = x @ coefs
-        return float((y * odds - np.logaddexp(0, odds)).sum() + np.linalg.slogdet(_information(x, expit(odds)))[1] / 2)
+        penalty = np.linalg.slogdet(_information(x, expit(odds)))[1] - ridge * coefs @ coefs
+        return float((y * odds - np.logaddexp(0, odds)).sum() + penalty / 2)
 
     coefs = np.zeros(x.shape[1])
     reached = height(coefs)
     for _ in range(200):
         chance = expit(x @ coefs)
-        covariance = np.linalg.inv(_information(x, chance))
+        covariance = np.linalg.inv(_information(x, chance) + ridge * np.eye(len(coefs)))
         leverage = ((x @ covariance) * x).sum(axis=1) * chance * (1 - chance)
-        step = covariance @ (x.T @ (y - chance + leverage * (0.5 - chance)))
+        step = covariance @ (x.T @ (y - chance + leverage * (0.5 - chance)) - ridge * coefs)
         step /= max(1.0, abs(step).max() / 2)
         while abs(step).max() > 1e-5 and not (climbed := height(coefs + step)) > reached:
             step /= 2
         if abs(step).max() <= 1e-5 or abs(coefs).max() > 5 * STEEPEST:
             break
         coefs, reached = coefs + step, climbed
-    if abs(coefs[1:]).max(initial=0) > STEEPEST:
-        raise NoEstimateError("The terms foretell these decisions almost without exception, so no slope is measurable.")
     return coefs, covariance
 
 
