@@ -23,7 +23,7 @@ _TIPS = {
     "best": "The highest value among the actions that the model knows well.",
     "standard": "Too close to the highest value to tell apart, and what a strong player does here.",
     "close": "Within the error of the best, so also correct.",
-    "little data": "Players hardly use this size here, so the reply to it is a guess. It is never called best.",
+    "little data": "Strong players hardly do this here, so what follows is a guess. It is never called best.",
 }
 
 

@@ -166,6 +166,11 @@ def test_the_advice_is_sane_poker(script, seat, hole, wrong):
     assert not any(values.grade(values.of_kind(kind)).correct for kind in wrong)
 
 
+def test_aces_are_raised_first_in():
+    values = action_values(situation(MODEL, "", 2, "AhAd"), MODEL, GRADING)
+    assert (values.best.kind, values.best.all_in) == ("raise", False)
+
+
 def test_a_size_without_data_is_valued_but_never_best():
     # Everyone calls anything, so the more that aces bet, the more they win.
     model = fixed_model({"check or call": 0.9, "medium": 0.08, "all in": 0.02})

@@ -6,7 +6,7 @@ import numpy as np
 
 from theread.equity.combos import Weights
 from theread.poker.view import Spot
-from theread.ranges.learned.actions import ALL_IN, SMALLEST
+from theread.ranges.learned.actions import ALL_IN, CALL, SMALLEST
 from theread.ranges.model import Player
 
 # The actor's later play, and the sizes that are usual: the pool of Pluribus and the professionals that it faced.
@@ -28,6 +28,12 @@ def in_reach(spot: Spot, action: int, amount: float, model: Supported) -> bool:
     if action == ALL_IN and pots > LARGEST_ALL_IN[spot.street > 0] and not short:
         return False
     return model.support(spot.street, action) >= LEAST_SUPPORT
+
+
+def is_odd_limp(spot: Spot, usage: Weights) -> bool:
+    """A first limp where strong players hardly make one, so that the model cannot say how they would play on."""
+    first_in = not (spot.street or spot.raises or spot.callers) and spot.to_call > 0 and spot.can_raise
+    return bool(first_in and usage[CALL] < LEAST_SHARE * usage[CALL:].sum())
 
 
 def trusted_sizes(spot: Spot, usage: Weights, amounts: Weights, model: Supported) -> list[int]:

@@ -20,14 +20,17 @@ from theread.ranges.learned.model import LearnedModel
 from theread.train.playout import play_on
 from theread.train.river import river_values
 from theread.train.situation import Situation
-from theread.train.sizes import STRONG_PLAYER, trusted_sizes
+from theread.train.sizes import STRONG_PLAYER, is_odd_limp, trusted_sizes
 from theread.train.unfinished import Choice
 
-VERSION = "values-1"  # change it when the same situation and model would give other values
+Habits = dict[Choice, float]  # how often a strong player takes each kind of action with these cards
+
+VERSION = "values-2"  # change it when the same situation and model would give other values
 TOLERANCE = 0.02  # of the pot: a smaller gap is beyond what the model can tell, however exact the sum
 BET_DOUBT = (
     0.03  # of the pot and the bet: what a bet is overvalued by if opponents fold three points less than modelled
 )
+UNUSUAL, UNUSUAL_DOUBT = 0.03, 0.09  # the doubt for a hand that a strong player bets less often than this
 ERRORS = 2.3  # standard errors in a margin; more than 1.96, since the best is the highest of several noisy values
 PLAIN_FOLD = 0.97  # how surely a strong player folds a hand preflop for BULK to take the fold as best, unplayed
 
@@ -50,7 +53,7 @@ class Option(NamedTuple):
     value: float
     stderr: float  # of sampling alone; 0 where exact
     margin: float  # how far below the best it may be and still be correct
-    trusted: bool  # false for a size that the model has little data on, which is never the best
+    trusted: bool  # false for a size or a limp that the model has little data on, which is never the best
     all_in: bool
 
 
@@ -90,10 +93,11 @@ def action_values(
     usual = chances[combo_index(*situation.hole)].tolist()
     if effort.shortcuts and not spot.street and usual[FOLD] > PLAIN_FOLD and (not chosen or chosen.action == "fold"):
         return Values((_FOLD,), _FOLD, chosen and _FOLD)
-    trusted = trusted_sizes(spot, situation.ranges[spot.seat] @ chances, typical, model)
+    usage = situation.ranges[spot.seat] @ chances
+    trusted = trusted_sizes(spot, usage, typical, model)
     others = [size for size in range(SMALLEST, CLASSES) if typical[size] > spot.to_call and size not in trusted]
     sizes = (trusted + others * (effort.sizes >= CLASSES - SMALLEST or not trusted))[: effort.sizes]
-    menu = {spot.to_call: True} | {float(typical[size]): size in trusted for size in sizes}
+    menu = {spot.to_call: not is_odd_limp(spot, usage)} | {float(typical[size]): size in trusted for size in sizes}
     taken = spot.to_call
     if chosen and chosen.action in ("bet", "raise"):
         taken = min(chosen.amount, spot.effective_stack)
@@ -105,8 +109,9 @@ def action_values(
     for amount, value, stderr in zip(amounts, played.mean(axis=1).tolist(), _stderrs(played).tolist(), strict=True):
         kind: Choice = "raise" if amount > spot.to_call else "call"
         options.append(Option(kind, amount, value, stderr, 0.0, menu[amount], amount >= spot.effective_stack))
-    best = _best(spot, options, results, {"fold": usual[FOLD], "call": usual[CALL], "raise": sum(usual[SMALLEST:])})
-    margins = np.hypot(_doubts(spot, options, results, best), TOLERANCE * spot.pot).tolist()
+    habits: Habits = {"fold": usual[FOLD], "call": usual[CALL], "raise": sum(usual[SMALLEST:])}
+    best = _best(spot, options, results, habits)
+    margins = np.hypot(_doubts(spot, options, results, habits, best), TOLERANCE * spot.pot).tolist()
     options = [option._replace(margin=margin) for option, margin in zip(options, margins, strict=True)]
     own = chosen and options[0 if chosen.action == "fold" else 1 + amounts.index(taken)]
     return Values(tuple(options[not spot.to_call :]), options[best], own)
@@ -128,13 +133,14 @@ def _stderrs(results: Weights) -> Weights:
     return np.asarray(np.sqrt((np.diff(results) ** 2).sum(axis=1) / (2 * trials * max(trials - 1, 1))))
 
 
-def _doubts(spot: Spot, options: list[Option], results: Weights, leader: int) -> Weights:
+def _doubts(spot: Spot, options: list[Option], results: Weights, usual: Habits, leader: int) -> Weights:
     """How far each option may trail the leader by sampling alone or, where that is a bet, by the model's error."""
-    doubt = BET_DOUBT * (spot.pot + options[leader].amount) * (options[leader].kind == "raise")
+    share = BET_DOUBT if usual["raise"] >= UNUSUAL else UNUSUAL_DOUBT
+    doubt = share * (spot.pot + options[leader].amount) * (options[leader].kind == "raise")
     return np.hypot(ERRORS * _stderrs(results - results[leader]), doubt)
 
 
-def _best(spot: Spot, options: list[Option], results: Weights, usual: dict[Choice, float]) -> int:
+def _best(spot: Spot, options: list[Option], results: Weights, usual: Habits) -> int:
     """The better of folding and calling, and then of that and the top size. Where two are too close to tell, the usual.
 
     Taking the highest figure instead would hand every close spot to whichever of several sizes had the luckiest error.
@@ -142,9 +148,10 @@ def _best(spot: Spot, options: list[Option], results: Weights, usual: dict[Choic
 
     def better(*pair: int) -> int:
         trailer, leader = sorted(pair, key=lambda row: options[row].value)
-        close = options[leader].value - options[trailer].value <= _doubts(spot, options, results, leader)[trailer]
+        doubt = _doubts(spot, options, results, usual, leader)[trailer]
+        close = options[leader].value - options[trailer].value <= doubt
         return trailer if close and usual[options[trailer].kind] > usual[options[leader].kind] else leader
 
-    passive = better(0, 1) if spot.to_call else 1
+    passive = 1 if not spot.to_call else better(0, 1) if options[1].trusted else 0
     bets = [row for row in range(2, len(options)) if options[row].trusted]
     return better(passive, max(bets, key=lambda row: options[row].value)) if bets else passive
