@@ -79,7 +79,10 @@ def played_sample(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> Samp
         frame = _grades(connection, used)
         at = np.searchsorted(ledger["ref"], frame["hand"].to_numpy(dtype=np.int64))
         frame["time"] = np.where(ledger["time"][at] == NO_TIME, np.nan, ledger["time"][at])
-        order = [frame["idx"], frame["seat"], *(ledger[column][at] for column in ("lot", "serial", "time"))]
+        order = [
+            *frame[["idx", "seat"]].to_numpy(dtype=np.int64).T,
+            *(ledger[column][at] for column in ("lot", "serial", "time")),
+        ]
         known = ledger["combo"] >= 0
         unseen = known[theirs & ~ledger["showdown"]]
         return Sample(

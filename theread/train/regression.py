@@ -42,7 +42,7 @@ class Estimate:
         return float(np.sqrt(max(contrast @ self.plain @ contrast, contrast @ self.clustered @ contrast)))
 
     def unit(self, name: str) -> Array:
-        return np.eye(len(self.names))[self.names.index(name)]
+        return np.asarray(np.eye(len(self.names))[self.names.index(name)])
 
     def interval(self, contrast: Array) -> dict[str, float]:
         coef, half = float(contrast @ self.coefs), Z * self.stderr(contrast)
