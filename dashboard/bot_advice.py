@@ -5,10 +5,14 @@ from html import escape
 import streamlit as st
 
 from theread.bot.advice import Advice, Option
-from theread.dashboard.blocks import list_html, note, section, tag_html
+from theread.dashboard.blocks import list_html, note, notice, section, tag_html
 from theread.poker.hand import Hand
 from theread.reports.bot import advice_at
 
+TOO_LOOSE = (
+    "Before the flop at three seats or more, the bot plays far more hands than a strong player, because it learned "
+    "against simulated opponents. Do not copy that."
+)
 _TITLES = ("Action", "Rules", "Q-net", "Correction", "Score", "Chance")
 
 
@@ -21,6 +25,8 @@ def bot_advice(hand: Hand, index: int) -> bool:
     section(f"The bot would {spell(best.action, best.to)}", _verdict(advice, hand.seats[advice.seat].name))
     rows = [("", _cells(advice, place, option)) for place, option in enumerate(advice.options)]
     st.html(list_html(_TITLES, rows, right=_TITLES[1:]))
+    if not advice.street and len(hand.seats) > 2:
+        notice(TOO_LOOSE)
     against = "everyone still in" if advice.kind == "crowd" else "the range that it reads"
     note(
         f"It puts its equity at {advice.equity:.0%} against {against}. Scores are big blinds gained over folding: "

@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 
 from theread.dashboard import data, jobs
 from theread.dashboard.blocks import empty_state, figures, list_html, note, notice, section, tag_html
-from theread.dashboard.bot_advice import spell
+from theread.dashboard.bot_advice import TOO_LOOSE, spell
 from theread.dashboard.filter_bar import filter_bar
 from theread.dashboard.links import hand_url, page_url, player_url
 from theread.dashboard.playing_cards import cards_html
@@ -45,6 +45,7 @@ def agreement_tab() -> None:
         ("Always fold or check", f"{total['baseline']:.1%}", _interval(total, "baseline")),
         ("EV difference", f"{total['ev_difference_bb']:.2f} bb", "a decision, by the bot's own scores"),
     ])  # fmt: skip
+    notice(TOO_LOOSE)
     for column, names in zip(st.columns(2, gap="medium"), (("street", "player"), ("position",)), strict=True):
         for name in names:
             with column:
@@ -92,7 +93,7 @@ def _disagreements_html(table: pd.DataFrame) -> str:
     titles = ("Player", "Cards", "Board", "Played", "The bot would", "Pot (bb)", "EV difference (bb)")
     rows = [
         (
-            hand_url(row["hand"], row["index"]),
+            hand_url(row["hand"], row["index"]) + "&bot=1",
             [
                 f"<bdi>{escape(row['name'])}</bdi> <small>{escape(row['position'])}</small> "
                 + tag_html("Simulated") * row["simulated"],

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from tests.made_hands import made_hand, store
+from theread.bot.pool import POOL, UNSEEN
+from theread.bot.settings import LIMITS
+from theread.reports.bot import played_matches, shipped_results
+from theread.store.database import open_database
+
+CLASSES = """
+class Folder:
+    def __call__(self, hole, spot, raise_range):
+        print("thinking")
+        return "fold"
+
+class Caller:
+    def __call__(self, hole, spot, raise_range):
+        return ("call", 0)
+
+class Broken:
+    def __call__(self, hole, spot, raise_range):
+        return ("raise", float("nan")) if spot.street else 1 / 0
+"""
+
+
+def match(theread, *arguments):
+    return theread("bot", "match", "--deals", 40, "--json", *arguments)
+
+
+@pytest.mark.parametrize("game", LIMITS)
+def test_a_match_keeps_its_contract_and_repeats_with_its_seed(theread, game):
+    first, again, other = (match(theread, "--game", game, "--against", "rules", "--seed", s).json for s in (1, 1, 2))
+    assert first["low"] < first["bb_per_deal"] == again["bb_per_deal"] < first["high"]
+    assert other["bb_per_deal"] != first["bb_per_deal"]
+    assert first["errors"] == 0 < first["think_seconds"]
+    assert [found["seed"] for found in played_matches(open_database("test.db"))] == [2, 1, 1]
+
+
+def test_a_deal_is_the_sum_of_both_seats(theread):
+    assert match(theread, "--against", "folder", "--without", "rules", "--without", "q-net").json["bb_per_deal"] == 0
+    assert 1 < match(theread, "--against", "folder").json["bb_per_deal"] <= 1.5
+
+
+def test_too_few_deals_claim_nothing(theread):
+    found = match(theread, "--deals", 1).json
+    assert (found["low"], found["high"]) == (-200, 200)
+
+
+def test_a_users_class_plays_like_the_built_in_one_and_its_faults_are_counted(theread):
+    Path("mine.py").write_text(CLASSES, encoding="utf-8")
+    for name in ("Folder", "Caller"):
+        assert (
+            match(theread, "--against", f"mine.py:{name}").json["low"] == match(theread, "--against", name).json["low"]
+        )
+    broken = match(theread, "--against", "mine.py:Broken")
+    assert broken.json["opponent_errors"] > 0 == broken.json["errors"]
+    assert "ZeroDivisionError" in broken.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["--game", "omaha"], "plays holdem and short-plo5"),
+        (["--against", "nobody"], "there is no opponent"),
+        (["--against", "absent.py:X"], "cannot load"),
+        (["--against", "json:Absent"], "has no class"),
+        (["--against", "clone:Zed"], "no player named"),
+        (["--game", "short-plo5", "--seats", 3], "no more than 2 seats"),
+        (["--without", "luck"], "--without takes"),
+        (["--bot", "absent"], "cannot read"),
+    ],
+)
+def test_a_wrong_call_says_why(theread, arguments, said):
+    run = match(theread, *arguments)
+    assert (run.code, run.out, said in run.err) == (2, "", True)
+
+
+def test_a_damaged_layer_is_shown_and_wrong_settings_are_named(theread, copied):
+    (copied / "holdem-q-net.npz").write_bytes(b"no")
+    run = theread("bot", "match", "--deals", 5, "--bot", copied)
+    assert (run.code, "holdem-q-net.npz cannot be used" in run.err, "Fall-backs: q-net" in run.out) == (0, True, True)
+    (copied / "params.json").write_text('{"samples": 144}', encoding="utf-8")
+    assert "lacks the setting 'sizes'" in match(theread, "--bot", copied).err
+
+
+@pytest.mark.parametrize(("game", "seats"), [("holdem", 6), ("short-plo5", 2)])
+def test_stored_match_hands_are_simulated_balance_and_leave_real_results_alone(theread, game, seats):
+    store(open_database("test.db"), [made_hand(number) for number in range(5)])
+    before = theread("results", "--json").out
+    for _ in range(2):
+        match(theread, "--game", game, "--seats", seats, "--deals", 10, "--against", "loose-maniac", "--store")
+    stored = theread("hands", "--site", "Simulated", "--json").lines
+    assert len(stored) == 10 * seats
+    assert all(hand["simulated"] and sum(Decimal(seat["net"]) for seat in hand["players"]) == 0 for hand in stored)
+    assert theread("results", "--json").out == before != ""
+    assert theread("bot", "replay", "--workers", 1, "--json").json["hands"] == 5 + 10 * seats
+
+
+def test_a_clone_of_a_stored_player_plays(theread):
+    store(open_database("test.db"), [made_hand(number) for number in range(5)])
+    run = match(theread, "--against", "clone:Ben", "--seats", 3)
+    assert (run.json["against"], run.json["errors"], "plays as their pool" in run.err) == ("clone of Ben", 0, True)
+    assert "hold'em only" in match(theread, "--against", "clone:Ben", "--game", "short-plo5").err
+
+
+def test_measure_reports_what_a_match_gives(theread):
+    measured = theread("bot", "measure", "--game", "short-plo5", "--deals", 40, "--json").json["short-plo5"]
+    row = next(row for row in measured["matches"] if row["against"] == "tight")
+    assert row["low"] == pytest.approx(
+        match(theread, "--game", "short-plo5", "--against", "tight").json["low"], abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("game", LIMITS)
+def test_the_shipped_results_are_of_the_shipped_bot(game):
+    assert {row["against"] for row in shipped_results(game)["matches"]} > {"rules", *POOL, *UNSEEN}
+
+
+def test_play_needs_none_of_the_extras(tmp_path):
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["torch", "mlflow", "dask", "distributed"]))
+from theread.cli import main
+main()
+"""
+    command = [sys.executable, "-c", script, "--db", tmp_path / "a.db", "bot", "match", "--deals", "2"]
+    assert "Errors: 0" in subprocess.run(command, capture_output=True, text=True, check=True).stdout

@@ -1,0 +1,129 @@
+import json
+from dataclasses import replace
+from random import Random
+
+import pytest
+from sqlalchemy import select
+
+from tests.made_hands import made_hand, seen_by, store
+from theread.bot.advice import advise, plays
+from theread.bot.settings import LIMITS, MOST_SEATS
+from theread.bot.thinker import Thinker
+from theread.importers import sources
+from theread.importers.formats import translate
+from theread.poker import cards
+from theread.poker.games import GAMES, Limit
+from theread.poker.hand import Hand
+from theread.poker.money import CENT
+from theread.poker.view import decisions
+from theread.replay.bot_replay import replay_bot
+from theread.replay.withdrawal import withdraw
+from theread.reports import bot as reports
+from theread.reports.filters import Filters
+from theread.simulator.dealer import Stakes
+from theread.store.schema import hands
+from theread.store.schema.bot import bot_decisions
+
+
+def hand_for(game, number, **stakes):
+    names = list("ABCDEFGHI")[: 2 + number % (MOST_SEATS[game] - 1)]
+    return made_hand(number, names=names, stakes=Stakes(5 * CENT, 10 * CENT, GAMES[game], LIMITS[game], **stakes))
+
+
+def rows(db):
+    query = select(hands.c.id, *bot_decisions.c[1:]).join(hands, hands.c.ref == bot_decisions.c.hand_ref)
+    with db.connect() as connection:
+        return connection.execute(query.order_by(hands.c.id, bot_decisions.c.idx)).all()
+
+
+def test_later_play_later_cards_and_other_peoples_cards_change_no_number(bot):
+    thinker, checked = Thinker(bot), 0
+    for number in range(25):
+        hand = hand_for(bot.game, number, ante=number % 2 * CENT)
+        for advice, decision in zip(list(advise(thinker, hand)), decisions(hand), strict=True):
+            free = [
+                c
+                for c in GAMES[bot.game].deck
+                if c not in cards.known(hand.seats[advice.seat].cards) + decision.spot.board
+            ]
+            Random(number).shuffle(free)
+            seats = [
+                seat
+                if i == advice.seat
+                else seat._replace(cards=cards.spell(free[5 * i :][: len(seat.cards) // 2]), won=None)
+                for i, seat in enumerate(hand.seats)
+            ]
+            folded = hand.actions[decision.step]._replace(kind="fold", amount=0)
+            other = replace(hand, seats=tuple(seats), actions=(*hand.actions[: decision.step], folded), number="x")
+            *_, again = advise(thinker, other)
+            assert (again.options, again.equity, again.choice) == (advice.options, advice.equity, advice.choice)
+            checked += 1
+    assert checked > 50
+
+
+def test_the_layers_add_up_to_the_score_and_the_chances_to_one(bot):
+    for advice in (a for number in range(10) for a in advise(Thinker(bot), hand_for(bot.game, number))):
+        weight = bot.params[bot.game][advice.kind]["q_weight"]
+        assert sum(option.chance for option in advice.options) == pytest.approx(1)
+        for option in advice.options:
+            assert option.score == pytest.approx(
+                (1 - weight) * option.rules + weight * option.q_net + option.correction, abs=1e-3
+            )
+
+
+def test_every_known_decision_of_real_hands_gets_finite_legal_advice(real_hands):
+    thinkers, asked = {game: Thinker(bot) for game, bot in reports.shipped_bots().items()}, 0
+    folders = [real_hands / name for name in ("phh/wsop", "sites/pokerstars", "sites/ignition", "sites/ohh")]
+    for entry in sources.entries(folders, lambda *_: None):
+        if hasattr(entry, "text") and isinstance(hand := translate(entry), Hand) and plays(hand):
+            found = decisions(hand)
+            for advice in advise(thinkers[hand.game], hand):
+                spot = found[advice.decision].spot
+                assert 0 <= advice.ev_difference < 1e6
+                assert all(option.to <= spot.stack + spot.bet + 1e-6 for option in advice.options)
+                asked += 1
+    assert asked > 500
+    assert not thinkers["holdem"].fallbacks
+
+
+def test_replay_stores_each_known_decision_of_its_games_whatever_the_order_or_batch(new_db, monkeypatch):
+    known = [hand_for(game, number) for number, game in enumerate([*LIMITS] * 6)]
+    hidden = seen_by(made_hand(20), "Ann")
+    everything = [*known, hidden, made_hand(21, stakes=Stakes(5 * CENT, 10 * CENT, limit=Limit.FIXED))]
+    first, second, bots = new_db(), new_db(), reports.shipped_bots()
+    store(first, everything)
+    store(second, everything[::-1])
+    expected = sum("?" not in hand.seats[d.spot.seat].cards for hand in (*known, hidden) for d in decisions(hand))
+    assert replay_bot(first, bots) == (13, expected, {})
+    assert replay_bot(first, bots) == (0, 0, {})
+    monkeypatch.setattr("theread.replay.bot_replay.BATCH", 3)
+    replay_bot(second, bots)
+    assert rows(first) == rows(second)
+    assert all(
+        sum(option[2] for option in json.loads(row.options)) == pytest.approx(1, abs=0.01) for row in rows(first)
+    )
+
+    assert replay_bot(first, {game: bot.only(["rules"]) for game, bot in bots.items()}).hands == 13
+    assert reports.coverage(first) == (13, 13)
+    withdraw(first, 1)
+    assert reports.coverage(first) == (0, 0)
+
+
+def test_the_reports_count_what_the_bot_said_and_leave_simulated_hands_out(db):
+    real = [made_hand(number) for number in range(30)]
+    store(db, [*real, made_hand(40, site="Simulated", simulated=True)])
+    replay_bot(db, reports.shipped_bots())
+    said = [(hand, advice) for hand in real for advice in advise(Thinker(reports.shipped_bots()["holdem"]), hand)]
+    for by in ("street", "position", "player"):
+        table = reports.agreement(db, Filters(), by)
+        assert (table["decisions"].sum(), table["agreed"].sum()) == (len(said), sum(a.agrees for _, a in said))
+    assert set(table["player"]) == {"Ann", "Ben", "Cy", "Di"}
+    assert reports.overall(table)["baseline"] == pytest.approx(
+        sum(a.played in ("fold", "check") for _, a in said) / len(said)
+    )
+    hand, worst = max((pair for pair in said if not pair[1].agrees), key=lambda pair: pair[1].ev_difference)
+    top = reports.disagreements(db, Filters()).iloc[0]
+    assert (top["hand"], top["index"]) == (f"Testroom:{hand.key}", worst.decision)
+    assert reports.advice_at(hand, worst.decision) == worst
+    assert len(reports.agreement(db, Filters(site="Simulated"), "street"))
+    assert reports.disagreements(db, Filters(site="Nowhere")).empty
