@@ -1,0 +1,118 @@
+"""Beliefs: what probes read from a transformer that was only trained to continue hands."""
+
+import streamlit as st
+
+from theread.dashboard.belief_charts import confusion_chart, curves, map_chart, steering_chart
+from theread.dashboard.belief_hand import hand_panel
+from theread.dashboard.blocks import figures, heading, note, section
+from theread.dashboard.charts import show_chart
+from theread.reports import beliefs
+
+PROBES = {"linear": "Linear", "mlp": "Two-layer MLP"}
+results = beliefs.shipped_results()
+model = results["model"]
+
+
+def tiles(source: str, probe: str) -> None:
+    shown = []
+    for task, metric, stage in beliefs.HEADLINES:
+        best = beliefs.at_best(results, source, task, metric, stage, probe)
+        controls = " · ".join(f"{name.lower()} {best[name]['mean']:.2f}" for name in ("Untrained", "Raw tokens"))
+        label = f"{beliefs.MEASURES[task, metric]} ({'all streets' if stage == 'all' else stage})"
+        shown.append((label, beliefs.spelled(best["Trained"]), controls))
+    figures(shown)
+
+
+def probes_tab(source: str, probe: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        task, metric = st.selectbox("Measure", list(beliefs.MEASURES), format_func=beliefs.MEASURES.__getitem__)
+        stages = ["postflop"] if task.startswith("rank") else ["postflop", "preflop"]
+        stage = st.segmented_control("Stage", stages, default="postflop", format_func=str.capitalize, required=True)
+    found = beliefs.figures(results, source=source, task=task, metric=metric, stage=stage, probe=probe)
+    best, layered = found[found["best"]], found[~found["best"] & found["hands"].isin([0, model["hands"]])]
+    left, right = st.columns(2)
+    with left:
+        section("By layer", f"{best['n'].max():,} decisions scored in each seed")
+        show_chart(curves(layered, best[~best["reads"].isin(layered["reads"])], "layer", "Layer"), 340)
+    with right:
+        section("By the size of the data", "each at its best layer")
+        trained = best["reads"] == "trained"
+        show_chart(curves(best[trained], best[~trained], "hands", "Hands trained on"), 340)
+    section("Every figure beside its controls", f"controls use the {PROBES[probe].lower()} probe too")
+    st.dataframe(beliefs.beside_controls(results, source, probe).fillna(""), hide_index=True, height="content")
+    note(f"Bands and ± are 95% intervals over {results['seeds']} seeds. Layer 0 is the embedding, which sees no cards.")
+
+
+def confusions_tab(source: str, probe: str) -> None:
+    left, right = st.columns(2)
+    with left:
+        section("Hand rank", "postflop, classes balanced")
+        percentile = st.segmented_control(
+            "Percentile", beliefs.PERCENTILES, default=35, format_func="{}th".format, required=True
+        )
+        show_chart(confusion_chart(beliefs.confusion(results, source, f"rank_{percentile}", "postflop", probe)), 420)
+    with right:
+        section("The action", "masked, with nothing later in view")
+        stage = st.segmented_control(
+            "Decisions", ["postflop", "preflop"], default="postflop", format_func=str.capitalize, required=True
+        )
+        show_chart(confusion_chart(beliefs.confusion(results, source, "action", stage, probe)), 420)
+    note("Each row adds up to 100%. Point at a cell for its count, summed over the seeds.")
+
+
+def maps_tab() -> None:
+    sizes = beliefs.sizes(results)
+    with st.container(horizontal=True):
+        colouring = st.segmented_control("Coloured by", list(beliefs.COLOURINGS), default="Equity", required=True)
+        hands = st.segmented_control(
+            "Hands trained on", sizes, default=sizes[-1], format_func="{:,}".format, required=True
+        )
+    maps, layer = beliefs.map_points(hands, colouring)
+    for column, (method, points) in zip(st.columns(len(maps)), maps.items(), strict=True):
+        with column:
+            section(method)
+            show_chart(map_chart(points), 400)
+    where = "asked what the opponent shows; the colour is the Bayesian weight on Premium, Strong and Medium"
+    note(
+        f"{len(points):,} postflop decisions from the {results['kept_source'].capitalize()} hands, at layer {layer}, "
+        f"when the network is {where if colouring == 'Posterior' else 'about to act'}. "
+        "In t-SNE and UMAP the distances between clusters mean little."
+    )
+
+
+def steering_tab(source: str) -> None:
+    changes = beliefs.steering(results, source)
+    reach = changes[["low", "high"]].abs().to_numpy().max()
+    for column, (layer, rows) in zip(st.columns(model["layers"]), changes.groupby("layer"), strict=True):
+        with column:
+            section(f"Layer {layer}")
+            show_chart(steering_chart(rows, reach), 340)
+    note(
+        f"{changes['n'].min():,} postflop decisions that face a bet, in each seed. The activations at the seat's turn "
+        "are moved along the equity direction, or as far in a random one, and the network then finishes its prediction."
+    )
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    heading("Beliefs", f"Inside a {model['layers']}-layer GPT-2 trained on {model['hands']:,} simulated hands.")
+    names = {name: f"{name.capitalize()} hands" for name in results["decisions"]}
+    source = st.segmented_control(
+        "Scored on", list(names), default=next(iter(names)), format_func=names.__getitem__, required=True,
+        label_visibility="collapsed",
+    )  # fmt: skip
+    probe = st.segmented_control(
+        "Probe", list(PROBES), default="linear", format_func=PROBES.__getitem__, required=True,
+        label_visibility="collapsed",
+    )  # fmt: skip
+tiles(source, probe)
+panels = {
+    "Probes": lambda: probes_tab(source, probe),
+    "Confusion matrices": lambda: confusions_tab(source, probe),
+    "Maps": maps_tab,
+    "Causal test": lambda: steering_tab(source),
+    "One hand": hand_panel,
+}
+for tab, panel in zip(st.tabs(list(panels), key="belief tab", on_change="rerun"), panels.values(), strict=True):
+    if tab.open:
+        with tab:
+            panel()

@@ -1,0 +1,89 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.cli import conftest as cli
+from tests.made_hands import made_hand, store
+from theread.beliefs import checkpoint, experiment, maps, readout, simulated
+from theread.beliefs.checkpoint import SHIPPED, SIZES, Checkpoint
+from theread.beliefs.features import of_network
+from theread.beliefs.runs import held_out
+from theread.reports.beliefs import shipped_results, sizes
+from theread.store.database import open_database
+
+theread = cli.theread
+WITHOUT_EXTRA = "import sys; sys.modules.update(torch=None, sklearn=None, umap=None); import theread.cli as c; c.main()"
+
+
+def without_the_extra(folder, *arguments):
+    command = [sys.executable, "-c", WITHOUT_EXTRA, "--db", "unused.db", "beliefs", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, cwd=folder)
+
+
+@pytest.mark.parametrize("arguments", [["train", "--out", "run"], ["probe", "--save", "kept"]])
+def test_without_the_extra_one_line_says_what_to_install(tmp_path, arguments):
+    run = without_the_extra(tmp_path, *arguments)
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
+    assert "theread[learn]" in run.stderr
+
+
+def test_the_shipped_model_is_probed_afresh_with_no_extra_and_no_database(tmp_path):
+    found = json.loads(without_the_extra(tmp_path, "probe", "--json", "--decisions", "800", "--seeds", "1").stdout)
+    assert found["equity_r"] > max(0.75, found["untrained"]["equity_r"] + 0.3)
+    assert found["action_accuracy"] > max(0.8, found["untrained"]["action_accuracy"])
+    assert [row["layer"] for row in found["layers"]] == [0, 1, 2, 3, 4]
+    assert abs(found["layers"][0]["equity_r"]) < 0.25  # the embedding of the turn holds no card
+    assert found["equity_r"] != shipped_results()["equity_r"]
+    folds = {row["direction"]: row["mean"] for row in found["steering"] if (row["layer"], row["shift"]) == (3, 0.3)}
+    assert folds["equity"] < -0.1 < -abs(folds["random"])
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_shipped_results_and_probes_are_of_the_shipped_models(examples):
+    models, results = checkpoint.load_all(), shipped_results()
+    assert results["model"]["digest"] == models[-1].digest
+    assert sizes(results) == checkpoint.read_arrays(SHIPPED / maps.FILE)["hands"].tolist() == [m.hands for m in models]
+    assert sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) < 10_000_000
+    late, kept = np.flatnonzero(examples.truth["street"]), readout.load()
+    states = of_network(models[-1], examples)
+    read = [readout.read(kept, states[:, row], "postflop", "equity")[0] for row in late]
+    assert np.abs(read - examples.truth["equity"][late]).mean() < 0.1
+
+
+def test_training_on_the_database_and_probing_the_result(theread):
+    pytest.importorskip("torch")
+    arguments = ["beliefs", "train", "--size", "tiny", "--hands", 200, "--out", "run", "--json", "--from"]
+    empty = theread(*arguments, "database")
+    assert (empty.code, "the database gives 0" in empty.err) == (2, True)
+    db = open_database("test.db")
+    store(db, map(made_hand, range(30)))
+    db.dispose()
+    first = theread(*arguments, "both").json
+    assert first["hands"] == 200
+    assert theread(*arguments, "both").json == first
+    assert "other settings" in theread(*arguments, "simulator").err
+    assert checkpoint.load(Path("run/model-200.npz")).saw_records
+    assert "probing needs 300" in theread("beliefs", "probe", "--checkpoint", "run", "--stored").err
+    shown = theread("beliefs", "probe", "--checkpoint", "run", "--decisions", 300, "--seeds", 1)
+    assert shown.code == 0
+    assert all(word in shown.out for word in ("200 hands", "Untrained", "Raw tokens", "Shuffled labels", "Majority"))
+
+
+def test_a_model_that_saw_records_is_scored_only_on_the_fifth_that_it_could_not_see(monkeypatch, examples):
+    given = []
+    monkeypatch.setattr(experiment, "collect", lambda hands, *_: given.append(hands) or examples)
+    recorded = list(simulated.hands(100, "stored"))
+    experiment.gather([Checkpoint(SIZES["tiny"], {}, 1, True)], ("mine", recorded), 300, print)
+    assert 10 < len(given[0]) < 35
+    assert all(map(held_out, given[0]))
+
+
+@pytest.mark.parametrize("content", [b"", b"not an archive", (SHIPPED / maps.FILE).read_bytes()], ids=len)
+def test_a_file_that_is_no_checkpoint_is_named(theread, content):
+    Path("model.npz").write_bytes(content)
+    run = theread("beliefs", "probe", "--checkpoint", "model.npz")
+    assert (run.code, run.err.count("\n"), "model.npz is" in run.err) == (2, 1, True)
