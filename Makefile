@@ -26,6 +26,7 @@ bench: .venv/.bench
 
 samples: .venv/.product
 	$(BIN)/python -m theread.simulator sample_histories
+	$(BIN)/python -m theread.reports.training_demo sample_histories
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -35,7 +36,7 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e ".[dev,postgres]"
+	$(BIN)/python -m pip install --quiet -e ".[dev,postgres,cluster,learn]" torch==2.13.0
 	@touch $@
 
 .venv/.bench: pyproject.toml | $(BIN)/python

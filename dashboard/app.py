@@ -23,7 +23,6 @@ PAGES = {
     "beliefs": ("Beliefs", "neurology"),
     "imports": ("Import", "upload"),
 }
-PAGES = {name: page for name, page in PAGES.items() if Path(__file__).with_name("views").joinpath(f"{name}.py").exists()}
 
 st.set_page_config(page_icon=ICON, layout="wide")
 require_login()

@@ -7,8 +7,6 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 from sqlalchemy import Engine
 
-from theread.ranges.model import RangeModel
-from theread.replay.models import current_model
 from theread.reports.hands import log_position
 from theread.store.database import open_database
 
@@ -30,10 +28,6 @@ def report(query: Callable[..., T], *arguments: Hashable) -> T:
     """
     key = (database_target(), log_position(database()), query.__module__, query.__qualname__, repr(arguments))
     return cast(T, _kept(key, lambda: query(database(), *arguments)))
-
-
-def model() -> RangeModel:
-    return report(current_model)
 
 
 @st.cache_resource(show_spinner=False)

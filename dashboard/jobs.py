@@ -72,6 +72,15 @@ def start(title: str, arguments: Sequence[str], files: Sequence[tuple[str, bytes
         threading.Thread(target=_finish, args=(job, arguments[0]), daemon=True).start()
 
 
+def options(given: Mapping[str, object]) -> list[str]:
+    """Filters by name, as the command line takes them."""
+    return [
+        f"--{'no-' * (not value)}{name}" if isinstance(value, bool) else f"--{name}={value}"
+        for key, value in given.items()
+        for name in [key.replace("_", "-")]
+    ]
+
+
 def job_panel(show_outcome: Callable[[Outcome], None]) -> None:
     """The running job's progress, or else how the latest one ended."""
     if job := _JOBS.get(database_target()):

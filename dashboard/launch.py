@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import webbrowser
+from collections.abc import Sequence
 from pathlib import Path
 
 from theread.dashboard.theme import STREAMLIT_THEME
@@ -34,8 +35,14 @@ SETTINGS: dict[str, object] = {
 }
 
 
-def serve(database: str | None, port: int, open_browser: bool, listen: str = HOST) -> int:
-    """Run the dashboard in this process until it is stopped, and return an exit status."""
+def serve(
+    database: str | None,
+    port: int,
+    open_browser: bool,
+    listen: str = HOST,
+    job: tuple[str, Sequence[str]] | None = None,
+) -> int:
+    """Run the dashboard in this process until it is stopped, and return an exit status. ``job`` starts beside it."""
     if listen != HOST and len(os.environ.get(PASSWORD, "")) < SHORTEST_PASSWORD:
         print(f"--listen needs a login: set {PASSWORD} to at least {SHORTEST_PASSWORD} characters.", file=sys.stderr)
         return 2
@@ -55,6 +62,10 @@ def serve(database: str | None, port: int, open_browser: bool, listen: str = HOS
         options |= {"server.address": listen, "server.allowedHosts": ["*"], "browser.serverAddress": host}
     flags = {name.replace(".", "_"): value for name, value in options.items()}
     bootstrap.load_config_options(flags)
+    if job:
+        from theread.dashboard import jobs
+
+        jobs.start(*job)
     threading.Thread(target=_announce, args=(host, port, open_browser), daemon=True).start()
     bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], flags)
     return 0

@@ -15,8 +15,9 @@ from theread.dashboard.gauge import gauge_html
 from theread.dashboard.links import setting_url
 from theread.dashboard.playing_cards import cards_html
 from theread.dashboard.range_panel import range_panel
-from theread.poker.games import GAMES
-from theread.poker.hand import Hand
+from theread.dashboard.study_links import read_url
+from theread.poker.games import GAMES, HOLDEM
+from theread.poker.hand import DECISIONS, Hand
 from theread.poker.positions import positions
 from theread.ranges.model import RangeModel
 from theread.ranges.scope import out_of_depth
@@ -35,6 +36,9 @@ def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None
     opened = state.get("replaying") != (hand_id, decision)
     if opened or "viewer" not in state:
         state.update(replaying=(hand_id, decision), step=0, focus=-1, viewer=replayer.viewpoint(hand, preferred))
+    if opened and decision is not None and "bot" in st.query_params:  # from the actor's seat, with the bot's view
+        actors = [action.seat for action in hand.actions if action.kind in DECISIONS]
+        state.update({"viewer": next(iter(actors[decision:]), state.viewer), "ask the bot": True})
     face_up = range(len(hand.seats)) if state.get("reveal") else [state.viewer]
     frames = replayer.frames(hand, _model(hand_id), face_up, state.get("in_blinds", False))
     if opened and decision is not None:
@@ -52,6 +56,7 @@ def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None
         st.html(table_html(table, state.viewer, focus if links else None, links))
         _step_buttons(len(frames) - 1)
         _gauge(played, face_up)
+        _second_opinions(hand_id, hand, played, face_up)
     with right:
         holding = hand.seats[focus].cards if "?" not in table.seats[focus].cards else ""
         range_panel(played, focus, holding, replayer.board_of(played), out_of_depth(hand))
@@ -103,6 +108,24 @@ def _gauge(played: Sequence[Frame], face_up: Sequence[int]) -> None:
     else:
         why = f"Equity against the price appears here when it is {seat.name}'s turn. Press → to step on."
     st.html(f'<div class="tr-panel tr-gauge waiting"><p class="tr-note">{escape(why)}</p></div>')
+
+
+def _second_opinions(hand_id: str, hand: Hand, played: Sequence[Frame], face_up: Sequence[int]) -> None:
+    """On the same decision as the gauge."""
+    actors = [frame.read.decision.spot.seat for frame in played if frame.read]
+    index = next((index for index in reversed(range(len(actors))) if actors[index] in face_up), None)
+    if index is None or "?" in hand.seats[actors[index]].cards:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        asked = st.toggle("Ask the bot", key="ask the bot", persist_state="session")
+        if hand.game == HOLDEM.key:
+            st.html(f'<a href="{escape(read_url(hand_id, index))}">Try another line from here</a>', width="content")
+    if asked:
+        from theread.dashboard.bot_advice import bot_advice  # the bot is slow to load
+
+        with st.spinner("Asking the bot…"):
+            if not bot_advice(hand, index):
+                note("The bot plays no-limit hold'em and heads-up Short Deck PLO5 only.")
 
 
 def _history(played: Sequence[Frame], viewer: int) -> None:

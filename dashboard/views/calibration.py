@@ -15,12 +15,7 @@ from theread.reports.filters import choices
 
 
 def start_audit(given: Mapping[str, Any]) -> None:
-    options = [
-        f"--{'no-' * (not value)}{name}" if isinstance(value, bool) else f"--{name}={value}"
-        for key, value in given.items()
-        for name in [key.replace("_", "-")]
-    ]
-    jobs.start("Auditing", ["audit", "--json", *options])
+    jobs.start("Auditing", ["audit", "--json", *jobs.options(given)])
 
 
 def show_outcome(outcome: jobs.Outcome) -> None:

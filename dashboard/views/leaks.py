@@ -25,16 +25,11 @@ def valued_leaks(db: Engine, filters: Filters, valued: int) -> Report | None:
 def offer_more(report: Report, filters: Filters) -> None:
     done = report["hands"]
     wanted = min(report["available"], MOST_HANDS, USUAL_HANDS if done < USUAL_HANDS else 2 * done)
-    options = [
-        f"--{'no-' * (not value)}{name}" if isinstance(value, bool) else f"--{name}={value}"
-        for key, value in given_filters(filters).items()
-        for name in [key.replace("_", "-")]
-    ]
     if wanted > done:
         st.button(
             f"Value {wanted - done:,} {'more ' * bool(done)}hands", type="secondary" if done else "primary",
             icon=":material/play_arrow:", disabled=jobs.busy(), on_click=jobs.start,
-            args=("Valuing decisions", ["leaks", "--json", f"--hands={wanted}", *options]),
+            args=("Valuing decisions", ["leaks", "--json", f"--hands={wanted}", *jobs.options(given_filters(filters))]),
         )  # fmt: skip
 
 

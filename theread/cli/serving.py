@@ -1,16 +1,13 @@
 """Commands that open the dashboard."""
 
-from importlib.resources import files
 from ipaddress import IPv4Address
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from theread.cli.app import database, wrong_call
-from theread.cli.importing import print_refusals
+from theread.cli.app import Json, database, wrong_call
 from theread.cli.listing import print_players
-from theread.cli.output import count, say
+from theread.cli.output import count, print_json, say
 from theread.cli.progress import showing_progress
 
 commands = typer.Typer()
@@ -26,28 +23,38 @@ def demo(
     ] = False,
     port: Port = 8501,
     no_browser: NoBrowser = False,
+    study: Annotated[
+        bool, typer.Option("--study", help="With --no-serve: also fit, audit, value and ask the bot.")
+    ] = False,
+    json: Json = False,
 ) -> None:
     """Load the simulated sample hands into a database of their own, and open the dashboard."""
-    from theread.dashboard.launch import serve
-    from theread.replay.importing import import_files
     from theread.replay.reads import replay
+    from theread.reports.demo import load_samples, study_samples
     from theread.reports.filters import Filters
     from theread.reports.hands import count_hands
-    from theread.reports.imports import import_table
     from theread.store.database import data_folder
 
     target = str(data_folder() / "demo.db")
     db = database(context, target)
-    samples = sorted(Path(str(files("theread.sample_histories"))).glob("*.phhs"))
     with showing_progress(context) as progress:
-        if "done" not in set(import_table(db)["state"]):
-            print_refusals(import_files(db, samples, "Simulated samples", progress=progress).refused)
-        replay(db, progress=progress)
-    say(f"{count(count_hands(db, Filters()), 'simulated hand')} are in {target}")
-    if no_serve:
-        print_players(db, Filters(), None, json=False)
+        load_samples(db, progress)
+        if no_serve and study:
+            study_samples(db, progress)
+        elif no_serve:
+            replay(db, progress=progress)
+    hands = count_hands(db, Filters())
+    if json:
+        print_json({"database": target, "hands": hands})
     else:
-        raise typer.Exit(serve(target, port, not no_browser))
+        say(f"{count(hands, 'simulated hand')} are in {target}")
+    if not no_serve:
+        from theread.dashboard.launch import serve
+
+        job = "Studying the samples", ("demo", "--no-serve", "--study", "--json")
+        raise typer.Exit(serve(target, port, not no_browser, job=job))
+    if not json:
+        print_players(db, Filters(), None, json=False)
 
 
 @commands.command()

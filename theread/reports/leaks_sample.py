@@ -21,7 +21,6 @@ from theread.store.schema.values import grades, valued_seats
 from theread.train.terms import Graded
 
 USUAL_HANDS, MOST_HANDS = 10_000, 250_000
-DEMO_HANDS = 650  # a hand takes about 9 ms
 NEARLY_ALL = 0.95
 
 
@@ -46,11 +45,6 @@ def value_hands(
         selection = Selection(connection, filters)
         places = _drawn(selection, _in_scope(selection), limit)
     return value_seats(db, places, workers, progress)
-
-
-def value_for_demo(db: Engine, workers: int = 1, progress: Progress = silent) -> int:
-    """Enough of the hero's hands to fill the Leaks page, which offers to value the rest."""
-    return value_hands(db, Filters(), DEMO_HANDS, workers, progress)
 
 
 def count_valued(db: Engine) -> int:
@@ -95,8 +89,8 @@ def played_sample(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> Samp
 
 
 def answered_sample(db: Engine) -> Sample:
-    """A person's own answers or, until there is one, any simulated ones."""
-    every = read_answers(db)
+    """A person's own answers or, until there is one, any simulated ones. A spot counts only when it is new."""
+    every = [answer for answer in read_answers(db) if not answer.shown.get("repeat")]
     answers = [answer for answer in every if not answer.simulated] or every
     frame = pd.DataFrame([answer.graded for answer in answers], columns=list(Graded._fields))
     frame["hand"] = np.arange(len(answers))

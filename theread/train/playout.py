@@ -13,9 +13,9 @@ from theread.equity.combos import CLASS_OF, Ints, Weights
 from theread.equity.jit import inlined, kernel
 from theread.ranges.learned.actions import CALL, CLASSES, FOLD
 from theread.ranges.learned.boards import Floats
-from theread.ranges.learned.forward import Parts, _chances, later_basis, parts_of
+from theread.ranges.learned.forward import Parts, class_chances, later_basis, parts_of
 from theread.ranges.learned.model import LearnedModel
-from theread.ranges.learned.spots import _encode, numbers
+from theread.ranges.learned.spots import encode_rows, numbers
 from theread.train.betting import LIVE, MATCHED, SHARED, STREET, act, describe, next_actor, starting_state, winnings
 from theread.train.deals import sample_deals
 from theread.train.situation import Situation
@@ -92,7 +92,7 @@ def _play(
                 last[0] += 1
                 row, street = rows[last[0]], int(state[SHARED, STREET])
                 pot = describe(state, players, seat, boards[trial], row)
-                inputs, situations, seen, amounts = _encode(rows, first, last)[:4]
+                inputs, situations, seen, amounts = encode_rows(rows, first, last)[:4]
                 if not len(bases[4 * seat + street]):
                     held = 1 if seat == hero else deals
                     bases[4 * seat + street] = _basis(parts, seen[0], combos[trial, seat, :held])
@@ -100,7 +100,9 @@ def _play(
                     legal[action] = amounts[0, action] >= 0
                 tower = parts.later_spot if street else parts.preflop_spot
                 style = parts.styles[styles[seat]]
-                chances = _chances(tower, inputs[0], style, tilts[seat, situations[0]], bases[4 * seat + street], legal)
+                chances = class_chances(
+                    tower, inputs[0], style, tilts[seat, situations[0]], bases[4 * seat + street], legal
+                )
                 for action in range(CLASSES):
                     odds[action] = 0.0
                     for deal in range(deals if legal[action] else 0):

@@ -63,7 +63,7 @@ def same_board(first: Ints, second: Ints) -> bool:
 
 
 @kernel
-def _chances(tower: Tower, inputs: Bytes, style: Floats, tilt: Floats, basis: Floats, legal: Legal) -> Floats:
+def class_chances(tower: Tower, inputs: Bytes, style: Floats, tilt: Floats, basis: Floats, legal: Legal) -> Floats:
     coefficients = spot_coefficients(tower, inputs, style)
     apply_tilt(coefficients, tilt)
     chances = np.zeros((CLASSES, basis.shape[1]), dtype=np.float32)
@@ -87,7 +87,9 @@ def likelihoods(
     for row in range(len(inputs)):
         if boards[row, 0] >= 0 and (row == 0 or not same_board(boards[row], boards[row - 1])):
             (kind_of, basis), tower = board_basis(parts, boards[row]), parts.later_spot
-        chances = _chances(tower, inputs[row], parts.styles[styles[row]], tilts[row], basis, legal[row])[actions[row]]
+        chances = class_chances(tower, inputs[row], parts.styles[styles[row]], tilts[row], basis, legal[row])[
+            actions[row]
+        ]
         for combo in range(1326):
             out[row, combo] = chances[np.uint32(kind_of[combo])]
     return out
@@ -111,7 +113,7 @@ def policies(
             if not same_board(board, cached):
                 (kind_of, by_kind), cached = board_basis(parts, board), board
             basis, places = by_kind, kind_of[held]
-        chances = _chances(tower, inputs[row], parts.styles[styles[row]], tilts[row], basis, legal[row])
+        chances = class_chances(tower, inputs[row], parts.styles[styles[row]], tilts[row], basis, legal[row])
         for place in range(count):
             for action in range(CLASSES):
                 out[row, place, action] = chances[action, places[place]]

@@ -55,7 +55,7 @@ def numbers(spot: Spot, action: str = "check", amount: float = 0.0) -> tuple[flo
 def encode(decisions: Sequence[Decision]) -> Encoded:
     """Each decision of one hand."""
     rows = np.array([numbers(d.spot, d.action, d.amount) for d in decisions], dtype=np.float64).reshape(-1, _BOARD + 5)
-    return Encoded(*_encode(rows, np.zeros(len(rows), dtype=np.int64), np.arange(len(rows))))
+    return Encoded(*encode_rows(rows, np.zeros(len(rows), dtype=np.int64), np.arange(len(rows))))
 
 
 def encode_next(lines: Sequence[Sequence[Decision]], spots: Sequence[Spot]) -> Encoded:
@@ -74,7 +74,7 @@ def encode_next(lines: Sequence[Sequence[Decision]], spots: Sequence[Spot]) -> E
     rows = np.array(distinct, dtype=np.float64).reshape(-1, _BOARD + 5)[order]
     lengths = np.array([len(line) for line in lines], dtype=np.int64)
     ends = np.cumsum(lengths + 1) - 1
-    return Encoded(*_encode(rows, ends - lengths, ends))
+    return Encoded(*encode_rows(rows, ends - lengths, ends))
 
 
 @inlined
@@ -154,7 +154,7 @@ def _situation(row: Weights, initiative: bool) -> int:
 
 
 @kernel
-def _encode(rows: Weights, starts: Ints, ends: Ints) -> tuple[Bytes, Ints, Ints, Weights, Ints]:
+def encode_rows(rows: Weights, starts: Ints, ends: Ints) -> tuple[Bytes, Ints, Ints, Weights, Ints]:
     count = len(ends)
     inputs, boards = np.empty((count, SPOT_INPUTS), dtype=np.int8), np.full((count, 5), -1)
     situations, actions = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.int64)
