@@ -56,7 +56,5 @@ def run() -> None:
 
 
 def row(case: str, count: int, ours: float, peer_name: str, peer: float, target: float) -> None:
-    verdict = "met" if ours / peer >= target else "MISSED"
-    print(
-        f"| {case} | {count:,} | {ours:,.0f}/s | {peer_name} {peer:,.0f}/s | {ours / peer:.2f}x | {target}x, {verdict} |"
-    )
+    verdict = f"{ours / peer:.2f}x | {target}x, {'met' if ours / peer >= target else 'MISSED'}"
+    print(f"| {case} | {count:,} | {ours:,.0f}/s | {peer_name} {peer:,.0f}/s | {verdict} |", flush=True)

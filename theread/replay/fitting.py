@@ -26,7 +26,7 @@ class Span(NamedTuple):
 
     position: int  # of the log
     simulated: bool
-    count: int
+    size: int
 
     def refs(self) -> Select[int]:
         return fittable(self.simulated).where(hands.c.ref <= self.position)
@@ -50,7 +50,7 @@ def span_now(connection: Connection) -> Span:
 def is_stale(connection: Connection, said: dict[str, Any]) -> bool:
     """Whether hands that this fit learned from have been withdrawn."""
     span = Span(**said["span"])
-    return count(connection, span.refs()) < span.count
+    return count(connection, span.refs()) < span.size
 
 
 def fit(db: Engine, method: Method = "adapted", progress: Progress = silent) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def fit(db: Engine, method: Method = "adapted", progress: Progress = silent) -> 
         stale = before is not None and is_stale(connection, before.payload)
     if method == "shipped":
         return _record(db, method, Outcome(Fit(), 0, "", "", None, None), Span(0, False, 0))
-    if not span.count:
+    if not span.size:
         raise ValueError("there are no no-limit hold'em hands to fit; import some first")
     # What was learned from withdrawn hands is neither built on nor a bar to clear.
     start = Fit() if stale else learned_model(db).fit
@@ -92,7 +92,7 @@ def _hands(db: Engine, span: Span, progress: Progress) -> Iterator[Hand]:
             loaded = log.live_hands(connection, refs)
         yield from loaded.values()
         after, done = refs[-1], done + len(refs)
-        progress("Gathering decisions", done, span.count)
+        progress("Gathering decisions", done, span.size)
 
 
 def _record(db: Engine, method: Method, outcome: Outcome, span: Span) -> dict[str, Any]:

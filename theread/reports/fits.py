@@ -28,14 +28,14 @@ def fit_status(db: Engine) -> FitStatus:
         withdrawn, now = said is not None and is_stale(connection, said), span_now(connection)
     unusable = said is not None and said["model"] != learned_model(db).name
     last = max(filter(None, (adopted, rejected)), key=lambda event: event.seq, default=None)
-    tried = last.payload["span"]["count"] if last and last.payload["span"]["simulated"] == now.simulated else 0
+    tried = last.payload["span"]["size"] if last and last.payload["span"]["simulated"] == now.simulated else 0
     due = ""
     if withdrawn:
         due = "The fit learned from hands that have since been withdrawn."
     elif unusable:
         due = "The fit was made for another version's weights, so the shipped ones are in use."
-    elif now.count - tried >= max(FEWEST_NEW_HANDS, GROWTH * tried):
-        due = f"The model has not been fitted to {now.count - tried:,} of your no-limit hold'em hands."
+    elif now.size - tried >= max(FEWEST_NEW_HANDS, GROWTH * tried):
+        due = f"The model has not been fitted to {now.size - tried:,} of your no-limit hold'em hands."
     summary = said and {name: value for name, value in said.items() if name != "parameters"}
     return FitStatus(chosen_model(db), summary, withdrawn or unusable, due)
 

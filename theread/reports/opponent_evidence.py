@@ -130,8 +130,8 @@ def _holdem(selection: Selection) -> Array:
 
 def _vpip(selection: Selection, seats: Array) -> float:
     """0 where the filters leave it without meaning."""
-    taken, chances = (np.count_nonzero(selection.ledger[mask][seats] & VPIP) for mask in ("taken", "chances"))
-    return 0.0 if by_outcome(selection.filters) else float(taken / max(chances, 1))
+    taken, chances = (int(np.count_nonzero(selection.ledger[mask][seats] & VPIP)) for mask in ("taken", "chances"))
+    return 0.0 if by_outcome(selection.filters) else taken / max(chances, 1)
 
 
 def _testimonies(db: Engine, chosen: Sequence[tuple[int, int, int]]) -> list[Testimony]:

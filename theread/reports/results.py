@@ -51,7 +51,9 @@ def results_in_both_units(db: Engine, filters: Filters, by: Grouping = "all") ->
     for total, amount in zip(exact, amounts, strict=True):
         np.add.at(total, groups, amount)
     in_money = [
-        _in_money(money_names[kinds.argmax()], *totals) if kinds.sum() == 1 and settled else [None] * (1 + len(LINES))
+        _in_money(money_names[int(kinds.argmax())], *totals)
+        if kinds.sum() == 1 and settled
+        else [None] * (1 + len(LINES))
         for kinds, settled, totals in zip(present, sums["settled"], exact.T.tolist(), strict=True)
     ]
     blinds = {
@@ -86,7 +88,10 @@ def winnings_curve(db: Engine, filters: Filters, in_big_blinds: bool = True) -> 
         ledger = selection.ledger
         seats = np.flatnonzero(selection.theirs & ledger["settled"])
         moneys, names = _groups(ledger, seats, "money")
-        if not in_big_blinds and len(kinds := [names[kind] for kind in np.flatnonzero(np.bincount(moneys))]) > 1:
+        if (
+            not in_big_blinds
+            and len(kinds := [names[kind] for kind in np.flatnonzero(np.bincount(moneys)).tolist()]) > 1
+        ):
             raise ValueError(f"these hands mix {', '.join(kinds)}, which add up only in big blinds")
         place = np.empty_like(ledger.by_time)
         place[ledger.by_time] = np.arange(len(place))

@@ -38,7 +38,7 @@ class Selection:
     @cached_property
     def theirs(self) -> Array:
         """[seat]: it passes, and is the player's or else the hero's."""
-        return self.seats & self.seats_of(self.focus)  # type: ignore[no-any-return]
+        return self.seats & self.seats_of(self.focus)
 
     @cached_property
     def hands(self) -> Array:

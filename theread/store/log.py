@@ -66,7 +66,8 @@ def latest(connection: Connection, subject: str) -> Stored | None:
 
 
 def latest_key(connection: Connection, subject: str) -> str | None:
-    return connection.scalar(select(events.c.key).where(events.c.seq == _last_about(subject)))
+    key: str | None = connection.scalar(select(events.c.key).where(events.c.seq == _last_about(subject)))
+    return key
 
 
 def recorded_copies(connection: Connection, hand_ids: Collection[str]) -> dict[str, dict[str, int]]:
