@@ -36,11 +36,13 @@ def confusion_chart(cells: pd.DataFrame) -> Any:
         y=alt.Y("truth:N", sort=None, title="The truth"),
         tooltip=["truth", "guess", "count", alt.Tooltip("share:Q", format=".1%")],
     )
-    shade = alt.Opacity("share:Q", scale=alt.Scale(domain=[0, 1], range=[0.04, 1]), legend=None)
+    shade = alt.Color(
+        "share:Q", scale=alt.Scale(domain=[0, 1], range=["#ebf0ed", GREEN], interpolate="rgb"), legend=None
+    )
     text = base.transform_filter(alt.datum.share >= 0.005).mark_text(fontSize=12)
-    ink = alt.when(alt.datum.share > 0.55).then(alt.value("white")).otherwise(alt.value(GREY))
+    ink = alt.when(alt.datum.share > 0.7).then(alt.value("white")).otherwise(alt.value("#16211d"))
     return alt.layer(
-        base.mark_rect(color=GREEN).encode(opacity=shade),
+        base.mark_rect().encode(color=shade),
         text.encode(text=alt.Text("share:Q", format=".0%"), color=ink),
     )
 

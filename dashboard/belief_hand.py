@@ -40,8 +40,9 @@ def hand_panel() -> None:
                 with column, st.container(border=True):
                     _belief(belief)
         note(
-            "The transformer's figures are linear probes of its activations just before each decision; the Probes tab "
-            "says how far to trust them. Bayes is the learned range model as shipped, without your own fit."
+            "The transformer's figures are linear probes of its activations just before each decision, fitted on the "
+            "Pluribus hands; the Probes tab says how far to trust them. Bayes is the learned range model as shipped, "
+            "without your own fit."
         )
 
 

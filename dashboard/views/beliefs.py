@@ -39,7 +39,10 @@ def probes_tab(source: str, probe: str) -> None:
         trained = best["reads"] == "trained"
         show_chart(curves(best[trained], best[~trained], "hands", "Hands trained on"), 340)
     section("Every figure beside its controls", f"controls use the {PROBES[probe].lower()} probe too")
-    st.dataframe(beliefs.beside_controls(results, source, probe).fillna(""), hide_index=True, height="content")
+    table = beliefs.beside_controls(results, source, probe).fillna("")
+    st.dataframe(
+        table, hide_index=True, height="content", column_config={"Measure": st.column_config.Column(width=290)}
+    )
     note(f"Bands and ± are 95% intervals over {results['seeds']} seeds. Layer 0 is the embedding, which sees no cards.")
 
 

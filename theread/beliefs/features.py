@@ -31,4 +31,4 @@ def of_tokens(examples: Examples) -> Floats:
 def split(hands: Ints, seed: int) -> NDArray[np.int8]:
     """Each decision's part. All of one hand, from every seat, is in the same part."""
     draws = np.random.default_rng(seed).random(hands.max() + 1)
-    return np.digitize(draws, (0.63, 0.75)).astype(np.int8)[hands]
+    return np.asarray(np.digitize(draws, (0.63, 0.75))[hands], np.int8)

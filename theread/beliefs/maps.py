@@ -1,6 +1,7 @@
 """Flat maps of the activations at postflop decisions. These need scikit-learn and umap-learn."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,8 @@ def draw(
 def _flatten(states: Floats) -> list[Floats]:
     from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
-    from umap import UMAP
 
+    umap = import_module("umap")  # which has no type annotations
     scaled = (states - states.mean(0)) / (states.std(0) + 1e-6)
-    methods = PCA(2), TSNE(max_iter=500, random_state=0), UMAP(random_state=0, n_jobs=1, n_epochs=200)
+    methods = PCA(2), TSNE(max_iter=500, random_state=0), umap.UMAP(random_state=0, n_jobs=1, n_epochs=200)
     return [method.fit_transform(scaled) for method in methods]

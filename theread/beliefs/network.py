@@ -66,5 +66,5 @@ class Network(nn.Module):
 def _has_bfloat16(tensor: Tensor) -> bool:
     """Where the hardware has it, it doubles the speed; where it is emulated, it is far slower."""
     if tensor.is_cuda:
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return tensor.is_cpu and torch.cpu._is_avx512_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(tensor.is_cpu and torch.cpu._is_avx512_bf16_supported())

@@ -37,7 +37,7 @@ class Numbers:
         return float(np.square(outputs - self.targets[rows]).mean())
 
     def gradient(self, outputs: Floats, rows: Ints) -> Floats:
-        return outputs - self.targets[rows]
+        return np.asarray(outputs - self.targets[rows])
 
     def constant(self, rows: Ints) -> Floats:
         return np.asarray(self.targets[rows].mean(0))
@@ -66,7 +66,7 @@ class Classes:
         return error
 
     def constant(self, rows: Ints) -> Floats:
-        return np.log(np.bincount(self.labels[rows], minlength=self.outputs) + 0.5).astype(np.float32)
+        return np.asarray(np.log(np.bincount(self.labels[rows], minlength=self.outputs) + 0.5), np.float32)
 
     def score(self, outputs: Floats, rows: Ints) -> dict[str, float]:
         return {"accuracy": float((outputs.argmax(1) == self.labels[rows]).mean())}

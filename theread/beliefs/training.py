@@ -27,7 +27,7 @@ class _Learner:
         self.rate = min(_RATE / settings.size.width, 0.005)
         named = dict(self.network.named_parameters())
         matrices = [named.pop(name) for name, value in list(named.items()) if name[:2] == "h." and value.ndim == 2]
-        self.optimisers = (
+        self.optimisers: tuple[torch.optim.Optimizer, ...] = (
             torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(named.values(), betas=(0.9, 0.99), weight_decay=0.0),
         )
