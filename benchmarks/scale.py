@@ -4,6 +4,7 @@
 """
 
 import json
+import logging
 import os
 import random
 import re
@@ -49,14 +50,13 @@ def templates() -> list[str]:
 
 
 def timed(*command: object) -> tuple[float, float, str]:
-    """Seconds, the peak memory of the largest process in MB, and the output."""
-    start = time.perf_counter()
+    """CPU seconds of all its processes, the peak memory of the largest process in MB, and the output."""
     process = subprocess.Popen([sys.executable, "-m", *map(str, command)], stdout=subprocess.PIPE, text=True)
     said = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command} failed: {said[:500]}")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), said
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), said
 
 
 def pages(target: str) -> dict[str, float]:
@@ -64,9 +64,11 @@ def pages(target: str) -> dict[str, float]:
     from streamlit.testing.v1 import AppTest
 
     import theread.dashboard
-    from theread.reports.filters import named_filters
+    from theread.reports.filters import Filters, named_filters
+    from theread.reports.hands import hand_page
     from theread.store.database import open_database
 
+    logging.disable(logging.WARNING)  # Streamlit warns of every change to a session from outside its script
     folder, found = Path(theread.dashboard.__file__).parent, {}
     for database in (Path(target).with_name("empty.db"), target):
         os.environ["THEREAD_DB"] = str(database)
@@ -89,6 +91,13 @@ def pages(target: str) -> dict[str, float]:
                     app.session_state["filters"], start = named_filters(db, **given), time.perf_counter()
                     assert not app.switch_page(f"views/{page.name}").run().exception
                     found[f"{page.stem}, {name}".strip(", ")] = time.perf_counter() - start
+        for name, (page, parameters) in {
+            "one hand": ("hands", {"hand": hand_page(db, Filters(), order="biggest pot")["id"][0]}),
+            "one opponent's report": ("opponents", {"player": str(named_filters(db, player=someone).player)}),
+        }.items():
+            app.session_state["filters"], app.query_params, start = Filters(), parameters, time.perf_counter()
+            assert not app.switch_page(f"views/{page}.py").run().exception
+            found[name] = time.perf_counter() - start
     return found
 
 
@@ -107,6 +116,7 @@ def measure(folder: Path, large: int) -> None:
         adding[size] = timed("theread", "--db", db, "import", more)
         rows.setdefault("Adding 1,000 hands", []).append(f"{adding[size][0]:.1f} s (when empty, {adding[0][0]:.1f} s)")
         file.unlink()
+        print(rows, file=sys.stderr)
     print(f"| Scale | {sizes[0]:,} hands | {sizes[1]:,} hands |\n|---|---|---|")
     for name, cells in rows.items():
         print(f"| {name} | {' | '.join(cells)} |", flush=True)

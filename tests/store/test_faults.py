@@ -11,6 +11,7 @@ import pytest
 from tests.made_hands import contents, made_hand, store
 from theread.importers.phh_writer import dumps
 from theread.replay import statements
+from theread.replay.answers import read_answers, record_answers, record_simulated_answers
 from theread.replay.checking import problems
 from theread.replay.copies import copy_of
 from theread.replay.importing import import_copies, import_files
@@ -131,3 +132,17 @@ def test_a_postgresql_restart_stops_an_import_and_the_next_completes_it(postgres
     assert "w%" not in str(refusal.value)
     assert store(db, HANDS).counts()["imported"] == 50 and list(problems(db)) == []
     db.dispose()
+
+
+def test_train_answers_are_recorded_while_an_import_runs(db, new_db):
+    record_simulated_answers(source := new_db())
+    answers, stop, copies = read_answers(source)[:10], threading.Event(), [copy_of(hand) for hand in HANDS]
+    importing = threading.Thread(target=import_copies, args=(db, iter(lambda: stop.is_set() or copies, True), "long"))
+    importing.start()
+    try:
+        for answer in answers:
+            assert record_answers(db, [answer]) == 1 and importing.is_alive()
+    finally:
+        stop.set()
+        importing.join()
+    assert read_answers(db) == answers and list(problems(db)) == []

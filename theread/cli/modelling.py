@@ -34,7 +34,7 @@ def fit(
         if (from_scratch and not network) or (reset and network):
             raise ValueError("--from-scratch goes with --network, and --reset with neither")
         if network and not find_spec("torch"):
-            raise ValueError('training the network needs the learn extra: pip install ".[learn]" in The Read\'s folder')
+            raise ValueError("training the network needs the learn extra: pip install 'theread[learn]'")
     method: fitting.Method = (
         "shipped" if reset else "from scratch" if from_scratch else "network" if network else "adapted"
     )

@@ -114,7 +114,7 @@ def _postgresql(url: URL) -> Engine:
             url, isolation_level="REPEATABLE READ", pool_pre_ping=True, connect_args={"connect_timeout": 10}
         )
     except ImportError:
-        raise StoreError("PostgreSQL needs its driver: install this project with the [postgres] extra") from None
+        raise StoreError("PostgreSQL needs the postgres extra: pip install 'theread[postgres]'") from None
 
 
 def _explain(db: Engine, context: ExceptionContext) -> None:
