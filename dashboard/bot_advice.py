@@ -9,9 +9,9 @@ from theread.dashboard.blocks import list_html, note, notice, section, tag_html
 from theread.poker.hand import Hand
 from theread.reports.bot import advice_at
 
-TOO_LOOSE = (
-    "Before the flop at three seats or more, the bot plays far more hands than a strong player, because it learned "
-    "against simulated opponents. Do not copy that."
+PREFLOP_CAUTION = (
+    "Before the flop at three seats or more, the bot keeps to rule-of-thumb ranges, not a solver's. Within them it "
+    "calls where a strong player would often raise."
 )
 _TITLES = ("Action", "Rules", "Q-net", "Correction", "Score", "Chance")
 
@@ -25,8 +25,13 @@ def bot_advice(hand: Hand, index: int) -> bool:
     section(f"The bot would {spell(best.action, best.to)}", _verdict(advice, hand.seats[advice.seat].name))
     rows = [("", _cells(advice, place, option)) for place, option in enumerate(advice.options)]
     st.html(list_html(_TITLES, rows, right=_TITLES[1:]))
+    if reasons := dict.fromkeys(option.ruled_out for option in advice.options if option.ruled_out):
+        note(
+            f"Why the rules layer rules some actions out: {'; '.join(reasons)}. Such an action scores below the bot's "
+            "choice by at least a set share of the chips that it puts in, whatever the layers say."
+        )
     if not advice.street and len(hand.seats) > 2:
-        notice(TOO_LOOSE)
+        notice(PREFLOP_CAUTION)
     against = "everyone still in" if advice.kind == "crowd" else "the range that it reads"
     note(
         f"It puts its equity at {advice.equity:.0%} against {against}. Scores are big blinds gained over folding: "
@@ -41,13 +46,16 @@ def spell(action: str, to: float) -> str:
 
 
 def _verdict(advice: Advice, name: str) -> str:
+    nearest = advice.options[advice.nearest]
     if advice.agrees:
         return f"{name} chose the same{'' if advice.nearest == advice.choice else ', at another size'}."
+    if nearest.ruled_out and nearest.action == advice.played:
+        return f"{name} chose to {advice.played}, which it rules out and scores {advice.ev_difference:,.2f} bb lower."
     return f"{name} chose to {advice.played}, which it scores {advice.ev_difference:,.1f} bb lower."
 
 
 def _cells(advice: Advice, place: int, option: Option) -> list[str]:
-    marks = tag_html("bot", "good") * (place == advice.choice)
+    marks = tag_html("bot", "good") * (place == advice.choice) + tag_html("ruled out") * bool(option.ruled_out)
     if place == advice.nearest and option.action == advice.played:
         marks += " " + tag_html("played" if option.action in ("fold", "check", "call") else "nearest to played")
     scores = (option.rules, option.q_net, option.correction, option.score)

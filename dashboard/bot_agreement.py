@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 
 from theread.dashboard import data, jobs
 from theread.dashboard.blocks import empty_state, figures, list_html, note, notice, section, tag_html
-from theread.dashboard.bot_advice import TOO_LOOSE, spell
+from theread.dashboard.bot_advice import PREFLOP_CAUTION, spell
 from theread.dashboard.filter_bar import filter_bar
 from theread.dashboard.links import hand_url, page_url, player_url
 from theread.dashboard.playing_cards import cards_html
@@ -45,7 +45,7 @@ def agreement_tab() -> None:
         ("Always fold or check", f"{total['baseline']:.1%}", _interval(total, "baseline")),
         ("EV difference", f"{total['ev_difference_bb']:.2f} bb", "a decision, by the bot's own scores"),
     ])  # fmt: skip
-    notice(TOO_LOOSE)
+    notice(PREFLOP_CAUTION)
     for column, names in zip(st.columns(2, gap="medium"), (("street", "player"), ("position",)), strict=True):
         for name in names:
             with column:

@@ -65,7 +65,7 @@ def test_the_layers_add_up_to_the_score_and_the_chances_to_one(bot):
     for advice in (a for number in range(10) for a in advise(Thinker(bot), hand_for(bot.game, number))):
         weight = bot.params[bot.game][advice.kind]["q_weight"]
         assert sum(option.chance for option in advice.options) == pytest.approx(1)
-        for option in advice.options:
+        for option in (option for option in advice.options if not option.ruled_out):
             assert option.score == pytest.approx(
                 (1 - weight) * option.rules + weight * option.q_net + option.correction, abs=1e-3
             )

@@ -5,7 +5,8 @@ from math import log
 from typing import NamedTuple
 
 from theread.bot.habits import KINDS
-from theread.bot.mind import ACTIONS, CALL, CORRECTION, FOLD, ILLEGAL, Q_NET, RULES
+from theread.bot.mind import ACTIONS, CALL, CORRECTION, FOLD, ILLEGAL, OPEN_LIMP, Q_NET, RULES
+from theread.bot.records import Record
 from theread.bot.scene import FOLDS, follow, note, opening_scene
 from theread.bot.settings import LIMITS, MOST_SEATS
 from theread.bot.thinker import Thinker
@@ -17,6 +18,7 @@ from theread.poker.positions import positions
 from theread.poker.table import Table
 
 _BOARD_CARDS = (0, 3, 4, 5)
+_LEAST_MISS = 0.2  # so that an open limp, or a hand just outside the share, is still charged
 
 
 class Option(NamedTuple):
@@ -29,6 +31,7 @@ class Option(NamedTuple):
     q_net: float | None
     correction: float | None  # what it adds
     score: float
+    ruled_out: str | None  # why the rules layer rules it out; its score is then capped below the choice's
 
 
 class Advice(NamedTuple):
@@ -92,15 +95,38 @@ def _advice(index: int, action: Action, table: Table, big_blind: int, thinker: T
             q[slot] * pot if ran[Q_NET] else None,
             (weight * corrections[slot] - folding) * pot if ran[CORRECTION] else None,
             (scores[slot] - folding) * pot,
+            _why_not(mind, slot),
         )
         for slot in legal
     ]
+    choice = max((place for place, o in enumerate(options) if not o.ruled_out), key=lambda place: options[place].score)
+    for place, slot in enumerate(legal):
+        if options[place].ruled_out:
+            charge = thinker.bot.params["entry"]["charge"] * _miss(mind, slot) * amounts[slot] / big_blind
+            options[place] = options[place]._replace(score=min(options[place].score, options[choice].score - charge))
     played = names[0 if action.kind == "fold" else 1 if action.kind in ("check", "call") else 2]
     alike = [place for place, option in enumerate(options) if option.action == played] or [legal.index(CALL)]
     nearest = min(alike, key=lambda place: abs(log((max(amounts[legal[place]], 0) + 1) / (action.amount + 1))))
-    choice = max(range(len(options)), key=lambda place: options[place].score)
     difference = options[choice].score - (0.0 if played == "fold" else options[nearest].score)
     return Advice(
         index, action.seat, table.street, played, options, choice, nearest, max(difference, 0.0), pot,
         float(mind["equity"]), kind,
     )  # fmt: skip
+
+
+def _share(mind: Record, slot: int) -> float:
+    return float(mind["calling" if slot == CALL else "raising"])
+
+
+def _miss(mind: Record, slot: int) -> float:
+    """How far the hand lies outside the share that may take this action, up to 1."""
+    return max(1 - _share(mind, slot) / float(mind["place"]), _LEAST_MISS)
+
+
+def _why_not(mind: Record, slot: int) -> str | None:
+    if not mind["ruled_out"][slot]:
+        return None
+    if mind["ruled_out"][slot] == OPEN_LIMP:
+        return "it never open-limps"
+    verb, share = "calls" if slot == CALL else "raises", _share(mind, slot)
+    return f"here it {verb} only with the best {share:.1%} of starting hands, and this one ranks at {mind['place']:.1%}"

@@ -14,7 +14,17 @@ import numpy as np
 from theread.bot.features import VERSION
 from theread.bot.mind import BRAIN, SHAPES
 from theread.bot.records import Floats, Record, blank
-from theread.bot.settings import LAYERS, LIMIT_NAMES, SHIPPED, Params, dials_of, params_text, read_params
+from theread.bot.settings import (
+    ENTRY_NAMES,
+    LAYERS,
+    LIMIT_NAMES,
+    SHIPPED,
+    Params,
+    dials_of,
+    params_text,
+    places_of,
+    read_params,
+)
 from theread.bot.sight import Eyes, eyes_for
 
 Layer = Mapping[str, Floats]
@@ -51,6 +61,9 @@ class Bot:
         brain["dials"] = dials_of(self.params, self.game)
         for name in ("sizes", *LIMIT_NAMES):
             brain[name] = self.params[name]
+        brain["order"] = places_of(self.params)
+        for name in ("opens", *ENTRY_NAMES):
+            brain[name] = self.params["entry"][name]
         for layer in self.trained.values():
             for name, values in layer.items():
                 brain[name] = values

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from theread.bot.entry import rule_out
 from theread.bot.features import describe
 from theread.bot.habits import CROWD, kind_of, profile
 from theread.bot.mind import (
@@ -82,14 +83,19 @@ def _size_up(brain: Record, scene: Record, mind: Record) -> None:
 
 
 @inlined
+def _is_open(mind: Record, action: int) -> bool:
+    return bool(mind.amounts[action] != ILLEGAL and mind.ruled_out[action] == 0)
+
+
+@inlined
 def _choose(mind: Record, temperature: float, roll: float) -> None:
     best, total = -1, 0.0
     for action in range(ACTIONS):
-        if mind.amounts[action] != ILLEGAL and (best < 0 or mind.scores[action] > mind.scores[best]):
+        if _is_open(mind, action) and (best < 0 or mind.scores[action] > mind.scores[best]):
             best = action
     for action in range(ACTIONS):
         mind.chances[action] = action == best
-        if temperature > 0 and mind.amounts[action] != ILLEGAL:
+        if temperature > 0 and _is_open(mind, action):
             mind.chances[action] = np.exp((mind.scores[action] - mind.scores[best]) / temperature)
         total += mind.chances[action]
     mind.choice = best
@@ -111,6 +117,9 @@ def decide(brain: Record, scene: Record, sight: Record, mind: Record, roll: floa
     ruled = brain.on[RULES] > 0 and _passes(mind, RULES, mind.rules)
     for action in range(ACTIONS):  # with no layer at all, check or fold
         mind.scores[action] = mind.rules[action] if ruled else -1.0 * (action != FOLD) - (action > CALL)
+        mind.ruled_out[action] = 0
+    if ruled and scene.street == 0 and scene.seats > 2:
+        rule_out(brain, scene, sight, mind)
     mind.trust = 0.0
     if brain.on[Q_NET]:
         run_q_net(brain, mind)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from theread.bot.habits import KINDS
-from theread.equity.combos import Weights
+from theread.equity.combos import CLASS_NAMES, CLASS_OF, Weights
 from theread.poker.games import Limit
 
 Params: TypeAlias = dict[str, Any]
@@ -53,6 +53,10 @@ DIALS = {
 ) = range(len(DIALS))  # fmt: skip
 STARTS, STEPS, LOWEST, HIGHEST = np.array(list(DIALS.values()), dtype=np.float64).T
 LIMIT_NAMES = ("moves_to_class", "maniac_raises", "nit_folds", "station_folds", "station_raises", "fade", "shove_pots")
+ENTRY_NAMES = (
+    "limper", "reraise", "shallow_reraise", "defend", "cold", "cold_blind", "caller", "large_bet", "shallow_stack",
+    "short_stack", "always", "charge",
+)  # fmt: skip
 
 SCALED = ("tuning_rounds", "decisions", "rolled_decisions", "blending_rounds", "gate_deals")  # the amounts of learning
 _LEARNING_COUNTS = (*SCALED, "rounds", "epochs", "repeats")
@@ -81,6 +85,14 @@ def dials_of(params: Params, game: str) -> Weights:
     return np.array([[params[game][kind][name] for name in DIALS] for kind in KINDS], dtype=np.float64)
 
 
+def places_of(params: Params) -> Weights:
+    """[class]: the share of deals that rank above a starting hand, counting half of its own."""
+    ranks = np.array([*map(params["entry"]["order"].split().index, CLASS_NAMES)])
+    shares = np.bincount(ranks[CLASS_OF]) / len(CLASS_OF)
+    places: Weights = (np.cumsum(shares) - shares / 2)[ranks]
+    return places
+
+
 def with_dials(params: Params, game: str, dials: Weights) -> Params:
     rows = dials.round(4).tolist()
     return params | {game: {kind: dict(zip(DIALS, row, strict=True)) for kind, row in zip(KINDS, rows, strict=True)}}
@@ -90,6 +102,16 @@ def game_key(name: str) -> str:
     if name.lower() not in LIMITS:
         raise ValueError(f"the bot plays {' and '.join(LIMITS)}, not {name!r}")
     return name.lower()
+
+
+def _check_entry(entry: Params) -> None:
+    if not isinstance(entry["order"], str) or sorted(entry["order"].split()) != sorted(CLASS_NAMES):
+        raise ValueError("entry.order must name each of the 169 starting hands once, as in AA, AKs and AKo")
+    if len(entry["opens"]) != 8 or not all(0 < share <= 1 for share in entry["opens"]):
+        raise ValueError("entry.opens must be eight shares, above 0 and at most 1")
+    for name in ENTRY_NAMES:
+        if not 0 < entry[name] < math.inf:
+            raise ValueError(f"entry.{name} must be above 0")
 
 
 def _check(params: Params) -> None:
@@ -102,6 +124,7 @@ def _check(params: Params) -> None:
             raise ValueError(f"{name} must be above 0")
     if not all(isinstance(params["layers"][layer], bool) for layer in LAYERS):
         raise ValueError("each of the layers must be true or false")
+    _check_entry(params["entry"])
     for game in LIMITS:
         plan = params["learning"][game]
         for name in _LEARNING_COUNTS:

@@ -19,7 +19,8 @@ from theread.ranges.categories import CATEGORY_OF
 EQUITY, PERCENTILE, AHEAD, NUTS, HOPELESS, _FACES = range(6)
 TRAITS = 16
 # ``met`` is the chance of each category and band of opposing holding, and ``won`` that chance times our equity.
-SIGHT = layout(ready="i8", met=("f4", (8, BANDS)), won=("f4", (8, BANDS)), traits=("f4", TRAITS))
+# ``start`` is the class of a hold'em starting hand, and is set before the flop only.
+SIGHT = layout(ready="i8", start="i8", met=("f4", (8, BANDS)), won=("f4", (8, BANDS)), traits=("f4", TRAITS))
 
 _BY_CATEGORY = np.argsort(CATEGORY_OF, kind="stable")
 _SIZES = np.bincount(CATEGORY_OF)
@@ -67,7 +68,7 @@ def _before_flop(eyes: Eyes, hole: int, sight: Record) -> None:
         row += CLASS_OF[combo] * (COMBO_MASKS[combo] == hole)
     for cell in range(64):
         sight.met[cell >> 3, cell & 7], sight.won[cell >> 3, cell & 7] = table[row, cell], table[row, 64 + cell]
-    sight.traits[PERCENTILE] = table[row, 128]
+    sight.start, sight.traits[PERCENTILE] = row, table[row, 128]
 
 
 @inlined
