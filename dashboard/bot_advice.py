@@ -11,7 +11,7 @@ from theread.reports.bot import advice_at
 
 PREFLOP_CAUTION = (
     "Before the flop at three seats or more, the bot keeps to rule-of-thumb ranges, not a solver's. Within them it "
-    "calls where a strong player would often raise."
+    "calls where a strong player would often raise, and it overstates what a marginal hand gains by playing."
 )
 _TITLES = ("Action", "Rules", "Q-net", "Correction", "Score", "Chance")
 
