@@ -8,7 +8,7 @@ demo: .venv/.product
 	$(BIN)/theread demo
 
 test: lint types
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

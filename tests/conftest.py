@@ -1,3 +1,4 @@
+import sys
 from itertools import count
 from pathlib import Path
 
@@ -9,6 +10,12 @@ from theread.store.database import open_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch, main=sys.modules["__main__"]):
+    """AppTest leaves a page as the main module, which a spawned worker would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", main)
 
 
 @pytest.fixture(scope="session")

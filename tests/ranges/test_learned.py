@@ -155,7 +155,7 @@ def test_the_shipped_weights_know_the_hands_that_they_saw(real_hands):
     from theread.replay.make_weights import learnable_hands
 
     hands = [hand for _, hand in learnable_hands(real_hands / "phh" / "pluribus" / "30.phhs")]
-    assert all(map(MODEL.has_seen, hands))
+    assert 0.8 < sum(map(MODEL.has_seen, hands)) / len(hands) < 1  # all but the tenth that every fit holds out
     assert not any(MODEL.has_seen(replace(hand, number=f"new {hand.number}")) for hand in hands)
 
 

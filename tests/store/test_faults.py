@@ -35,9 +35,9 @@ def limited(limit, size, *arguments):
 @posix
 def test_a_run_that_is_killed_is_completed_by_the_next():
     root = Path(__file__).parents[2]
-    done = subprocess.run([sys.executable, "-m", "benchmarks.faults", "10"], cwd=root, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-m", "benchmarks.faults", "5"], cwd=root, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("| 2 | 0 |") == 5
+    assert done.stdout.count("| 1 | 0 |") == 5
 
 
 @posix

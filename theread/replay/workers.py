@@ -3,12 +3,14 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -19,7 +21,7 @@ Result = TypeVar("Result")
 
 WORTH_SPAWNING = 8  # batches; starting a process takes about as long as this many take
 RARE_COLLECTION = 500_000  # new objects between garbage collections
-_task: Callable[[Any], Any]
+_unpack = lru_cache(maxsize=1)(pickle.loads)  # so that a worker builds its tables once
 
 
 def default_workers() -> int:
@@ -38,7 +40,7 @@ def few_collections() -> Iterator[None]:
 
 
 def in_order(task: Callable[[Batch], Result], batches: Iterable[Batch], workers: int | str) -> Iterator[Result]:
-    """``map(task, batches)``, with a bounded number of batches in flight. The task is sent to each worker once.
+    """``map(task, batches)``, with a bounded number of batches in flight.
 
     ``workers`` is a number of local processes, or the address of a Dask scheduler.
     """
@@ -51,11 +53,13 @@ def in_order(task: Callable[[Batch], Result], batches: Iterable[Batch], workers:
         yield from map(task, chain(first, remaining))
         return
     # Spawned, because compiled kernels and database connections do not survive a fork.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (task,))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start)
+    # With each batch and not at the start, where a large task blocks for ever if its worker dies before reading it.
+    packed = pickle.dumps(task)
     flying: deque[Future[Result]] = deque()
     try:
         for batch in chain(first, remaining):
-            flying.append(pool.submit(_run, batch))
+            flying.append(pool.submit(_run, packed, batch))
             if len(flying) > 2 * workers:
                 yield flying.popleft().result()
         while flying:
@@ -64,9 +68,7 @@ def in_order(task: Callable[[Batch], Result], batches: Iterable[Batch], workers:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(task: Callable[[Any], Any]) -> None:
-    global _task
-    _task = task
+def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the coordinator to answer
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -77,6 +79,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run(batch: Any) -> Any:
+def _run(packed: bytes, batch: Any) -> Any:
     with few_collections():
-        return _task(batch)
+        return _unpack(packed)(batch)

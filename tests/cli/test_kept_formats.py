@@ -1,0 +1,37 @@
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from theread.replay.answers import read_answers
+from theread.reports.audit import latest_audit
+from theread.reports.bot import played_matches
+from theread.store.database import open_database
+
+KEPT = Path(__file__).parents[1] / "formats"
+
+
+def within(new, old):
+    """What a later version prints, less the keys that it has added."""
+    if isinstance(old, dict):
+        return {key: within(new[key], old[key]) for key in old}
+    if isinstance(old, list):
+        return [within(*pair) for pair in zip(new, old, strict=True)]
+    return pytest.approx(new) if isinstance(old, float) else new
+
+
+@pytest.mark.parametrize("name", ["revision-0001"])
+@pytest.mark.parametrize("kind", ["database", "backup"])
+def test_every_kept_format_opens_whole(theread, name, kind):
+    if kind == "database":
+        Path("test.db").write_bytes(gzip.decompress((KEPT / f"{name}.db.gz").read_bytes()))
+    else:
+        assert theread("restore", KEPT / f"{name}.jsonl.gz", "--no-replay").code == 0
+    for command, old in json.loads(gzip.decompress((KEPT / f"{name}.json.gz").read_bytes())).items():
+        assert old and within(theread(*command.split(), "--json").lines, old) == old, command
+    assert theread("replay").code == theread("check").code == 0
+    assert theread("model", "--json").json["fit"]["hands"] == 60
+    db = open_database("test.db")
+    assert len(read_answers(db)) == 5 and len(played_matches(db)) == 1 and latest_audit(db)
+    db.dispose()

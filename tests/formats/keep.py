@@ -1,0 +1,57 @@
+"""Keeps a database of the present format, made from the simulated samples: ``python tests/formats/keep.py NAME``.
+
+Run it once for each release that changes the schema or an event. Never make a kept file again.
+"""
+
+import gzip
+import json
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from theread.replay.answers import read_answers, record_answers, record_simulated_answers
+from theread.store.database import open_database
+
+HERE = Path(__file__).parent
+SAMPLES = HERE.parents[1] / "sample_histories"
+LISTINGS = (["hands"], ["players"], ["results"], ["imports"], ["hero"], ["hands", "--tag", "review"])
+
+
+def keep(name, folder):
+    path = folder / "kept.db"
+
+    def theread(*arguments):
+        command = [sys.executable, "-m", "theread", "--db", path, *arguments, "--json"]
+        printed = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+        return [json.loads(line) for line in printed.splitlines()]
+
+    for file, sample, count in (("a", "2025-01", 60), ("b", "2025-02", 5), ("c", "short-plo5", 5)):
+        hands = (SAMPLES / f"simulated-{sample}.phhs").read_text(encoding="utf-8").split("\n\n")[:count]
+        (folder / f"{file}.phhs").write_text("\n\n".join(hands), encoding="utf-8")
+        theread("import", f"{file}.phhs", "--no-replay")
+    theread("withdraw", "2", "--no-replay")
+    theread("hero", "Hero")
+    theread("link", "TidyOtter", "ChartWalrus", "GraniteGnome")
+    theread("unlink", "GraniteGnome")
+    theread("tag", theread("hands")[0]["id"], "review", "--note", "Too thin?")
+    for command in (["model", "classic"], ["model", "learned"], ["fit", "--replay"], ["audit"]):
+        theread(*command)
+    theread("bot", "match", "--game", "holdem", "--against", "rules", "--deals", "40", "--seed", "1")
+    db, scratch = open_database(path), open_database(folder / "answers.db")
+    record_simulated_answers(scratch)
+    record_answers(db, read_answers(scratch)[:5])
+    db.dispose(), scratch.dispose()
+    listed = {" ".join(command): theread(*command) for command in LISTINGS}
+    theread("backup", HERE / f"{name}.jsonl.gz")
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute("VACUUM")
+    (HERE / f"{name}.db.gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+    (HERE / f"{name}.json.gz").write_bytes(gzip.compress(json.dumps(listed).encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        keep(sys.argv[1], Path(scratch))
