@@ -39,8 +39,9 @@ def agreement_tab() -> None:
     if total is None:
         notice("No decision with known cards passes these filters.")
         return
+    kind = "simulated, " * bool(len(largest) and largest["simulated"].all())
     figures([
-        ("Decisions", f"{total['decisions']:,}", "with the actor's cards known"),
+        ("Decisions", f"{total['decisions']:,}", f"{kind}with the actor's cards known"),
         ("The bot agrees", f"{total['agreement']:.1%}", _interval(total, "agreement")),
         ("Always fold or check", f"{total['baseline']:.1%}", _interval(total, "baseline")),
         ("EV difference", f"{total['ev_difference_bb']:.2f} bb", "a decision, by the bot's own scores"),

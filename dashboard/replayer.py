@@ -119,7 +119,10 @@ def _second_opinions(hand_id: str, hand: Hand, played: Sequence[Frame], face_up:
     with st.container(horizontal=True, vertical_alignment="center"):
         asked = st.toggle("Ask the bot", key="ask the bot", persist_state="session")
         if hand.game == HOLDEM.key:
-            st.html(f'<a href="{escape(read_url(hand_id, index))}">Try another line from here</a>', width="content")
+            st.html(
+                f'<a class="tr-link" href="{escape(read_url(hand_id, index))}">Try another line from here</a>',
+                width="content",
+            )
     if asked:
         from theread.dashboard.bot_advice import bot_advice  # the bot is slow to load
 

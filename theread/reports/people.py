@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from sqlalchemy import (
     BigInteger,
     CompoundSelect,
@@ -18,9 +19,11 @@ from sqlalchemy import (
 )
 
 from theread.replay.user_facts import person_of
+from theread.store.ledger import Ledger
 from theread.store.log import named_heroes
 from theread.store.schema import hands, links, players, seats
 
+MOST_HEROES = 10_000  # of the players to whom files deal cards, those considered
 _full_name = case((players.c.site == "", players.c.name), else_=players.c.site + "/" + players.c.name)
 
 
@@ -50,11 +53,12 @@ def _dealt_to(connection: Connection, site: str | None) -> list[int]:
 
     PokerNow gives one person many ids, so there each such player counts, unless they have played against another.
     """
-    dealt = select(seats.c.player_id, func.count().label("hands")).where(seats.c.hero).group_by(seats.c.player_id)
-    counted = dealt.subquery()
-    query = select(players).join(counted, counted.c.player_id == players.c.id)
+    counting = select(seats.c.player_id).where(seats.c.hero).group_by(seats.c.player_id)
+    counting = counting.order_by(func.count().desc(), seats.c.player_id).limit(MOST_HEROES)
+    ranked = Ledger(connection).derived("dealt to", lambda: np.array(connection.scalars(counting).all())).tolist()
+    rows = {row.id: row for row in connection.execute(select(players).where(players.c.id.in_(ranked)))}
     found: dict[tuple[str, bool], list[int]] = {}
-    for row in connection.execute(query.order_by(counted.c.hands.desc(), players.c.id)).all():
+    for row in map(rows.__getitem__, ranked):
         if site is None or row.site == site:
             others = found.setdefault((row.site, row.simulated), [])
             if not others or (row.site == "PokerNow" and not _have_met(connection, row.id, others)):

@@ -24,6 +24,6 @@ def player_table(db: Engine, filters: Filters) -> pd.DataFrame:
         known = {row.id: row for row in connection.execute(named)}
         person = {row.player_id: row.person for row in connection.execute(select(links)) if row.person in known}
     sums = sums.groupby(pd.Index([person.get(player, player) for player in ids.tolist()])).sum()
-    who = pd.DataFrame([known[player] for player in sums.index], columns=_WHO)
+    who = pd.DataFrame([tuple(known[player]) for player in sums.index], columns=_WHO)
     table = pd.concat([who, figures(sums).reset_index(drop=True)], axis=1)
     return table.sort_values(["hands", "name", "id"], ascending=[False, True, True], ignore_index=True)

@@ -49,7 +49,10 @@ SEAT_COLUMNS = {
     "settled": "?",
     "showdown": "?",
 }
-_TYPES = {name: np.dtype(f"<{letter}") for name, letter in {"ref": "q", **HAND_COLUMNS, **SEAT_COLUMNS}.items()}
+# Through `str`, "q" becomes the int64 of NumPy's fast paths, and not a long long of the same size.
+_TYPES = {
+    name: np.dtype(np.dtype(f"<{letter}").str) for name, letter in {"ref": "q", **HAND_COLUMNS, **SEAT_COLUMNS}.items()
+}
 _HAND, _SEAT = (np.dtype([(name, _TYPES[name]) for name in columns]) for columns in (HAND_COLUMNS, SEAT_COLUMNS))
 _kept: WeakKeyDictionary[Engine, tuple[object, dict[str, Array]]] = WeakKeyDictionary()
 _loading = Lock()
