@@ -11,7 +11,7 @@ from theread.importers.ignition_lines import SEAT, read_line
 from theread.importers.transcript import Player, Transcript
 from theread.poker import cards
 from theread.poker.games import Limit
-from theread.poker.hand import Hand
+from theread.poker.hand import OWN_ACCOUNT, Hand
 
 _OPENING = re.compile(r"(?:Ignition|Bovada|Bodog(?:\.[a-z]{2,3}| UK| Canada|88)?)\sHand\s#")
 _HEADER = re.compile(r"[^#]+#(C?\d+):? +(.+) - (\d.+)")
@@ -75,7 +75,7 @@ def _read_seats(transcript: Transcript, lines: list[str]) -> tuple[int, dict[int
     numbers = [int(seat[1]) for seat in seats]
     chairs = numbers if numbers == sorted(numbers) and max(numbers, default=0) < 11 else range(1, len(seats) + 1)
     for chair, (at, _, label, mine, stack) in zip(chairs, seats, strict=True):
-        transcript.seat(at, label, Player(label, amount(stack), chair, True, "[ME]" if mine else ""))
+        transcript.seat(at, label, Player(label, amount(stack), chair, True, OWN_ACCOUNT if mine else ""))
         if mine:
             transcript.hero = label
         if label == "Dealer":

@@ -98,3 +98,12 @@ def test_a_pokernow_hero_may_have_many_ids_but_never_plays_against_themself(db):
     store(db, [made_hand(number, "PokerNow", ("Ann @ 3", "Cy @ 4")) for number in range(4, 7)])
     store(db, [made_hand(7, "PokerNow", ("Ben @ 2", "Cy @ 4"))])
     assert sorted(who_is_who(db).heroes.values()) == ["PokerNow/Ann @ 1", "PokerNow/Ann @ 3"]
+
+
+def test_a_hero_whose_seat_is_named_by_position_keeps_one_name(db):
+    def by_position(hand):
+        seats = [seat._replace(name=f"Seat {i}", account="[ME]" * seat.hero) for i, seat in enumerate(hand.seats)]
+        return replace(hand, seats=tuple(seats))
+
+    store(db, map(by_position, HERE))
+    assert list(who_is_who(db).heroes.values()) == ["Testroom/[ME]"]

@@ -27,6 +27,7 @@ Kind = Literal[
 ]
 POSTS = frozenset({"ante", "table-ante", "dead-blind", "small-blind", "big-blind", "straddle", "post"})
 DECISIONS = frozenset({"fold", "check", "call", "bet", "raise"})
+OWN_ACCOUNT = "[ME]"  # the hero's, on a site that names seats only by their position
 STREETS = ("preflop", "flop", "turn", "river")
 
 

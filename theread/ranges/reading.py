@@ -38,20 +38,30 @@ def read_hand(hand: Hand, model: RangeModel, *, quick: bool = False) -> list[Rea
 
     ``quick`` is for bulk replay: what is sampled gets fewer trials and so a wider error. What is exact stays so.
     """
-    if hand.game not in GAMES:
+    return read_hands([hand], model, quick=quick)[0]
+
+
+def read_hands(hands: Sequence[Hand], model: RangeModel, *, quick: bool = False) -> list[list[Read]]:
+    """The same for a few hands, a step at a time, which keeps that step's code in the processor's cache."""
+    decided = [view.decisions(hand) if hand.game in GAMES else [] for hand in hands]
+    updates = [
+        list(_updates(hand, model, decisions)) if hand.game == HOLDEM.key else []
+        for hand, decisions in zip(hands, decided, strict=True)
+    ]
+    trials = QUICK_TRIALS if quick else TRIALS
+    return [_reads(*parts, trials) for parts in zip(hands, decided, updates, strict=True)]
+
+
+def _reads(hand: Hand, decisions: list[Decision], updates: list[tuple[Ranges, Ranges]], trials: int) -> list[Read]:
+    if not decisions:
         return []
-    decisions, chances = view.decisions(hand), Chances(hand, QUICK_TRIALS if quick else TRIALS)
-    if hand.game != HOLDEM.key:
-        return [
-            Read(decision, None, None, None, *chances.at(index, decision, None))
-            for index, decision in enumerate(decisions)
-        ]
-    reads = []
-    for index, (before, after) in enumerate(_updates(hand, model, decisions)):
-        decision = decisions[index]
-        seat = decision.spot.seat
-        reads.append(Read(decision, before[seat], after[seat], before, *chances.at(index, decision, before)))
-    return reads
+    chances = Chances(hand, trials)
+    if not updates:
+        return [Read(made, None, None, None, *chances.at(index, made, None)) for index, made in enumerate(decisions)]
+    return [
+        Read(made, before[made.spot.seat], after[made.spot.seat], before, *chances.at(index, made, before))
+        for index, (made, (before, after)) in enumerate(zip(decisions, updates, strict=True))
+    ]
 
 
 def posteriors(hand: Hand, model: RangeModel) -> list[Ranges]:

@@ -11,7 +11,7 @@ from theread.equity.combos import card_mask, combo_index
 from theread.poker import cards
 from theread.poker.claim import UNCLAIMED
 from theread.poker.games import GAMES, Limit
-from theread.poker.hand import Hand
+from theread.poker.hand import OWN_ACCOUNT, Hand
 from theread.poker.identity import digest, money_name, player_id, stake_name
 from theread.poker.positions import POSITIONS, positions
 from theread.poker.statistics import POT_TYPES, Tally, tally
@@ -56,6 +56,8 @@ def facts_of(hand: Hand, hand_id: str) -> Facts:
     for index, (name, stack, held, paid, won, _, hero, anonymous, side_payment, account) in enumerate(hand.seats):
         if anonymous and not hero:
             player = _player(site, f"Anonymous, {stake}", "", "", True, simulated)
+        elif account == OWN_ACCOUNT:
+            player = _player(site, account, "", "", False, simulated)
         else:
             player = _player(site, name, account, hand.played_at if account else "", False, simulated)
         players.append(player)

@@ -5,9 +5,9 @@ from typing import TypeAlias
 from theread.ranges.categories import category_weights
 from theread.ranges.learned.made_hands import holding_shares
 from theread.ranges.model import RangeModel
-from theread.ranges.reading import Read, read_hand
+from theread.ranges.reading import Read, read_hands
 from theread.store.log import merged
-from theread.store.rows import Row
+from theread.store.rows import Row, batched
 from theread.store.schema import SHARE_COLUMNS, WHOLE
 
 Unread: TypeAlias = dict[int, dict[int, str]]  # by hand: each live copy's payload
@@ -15,13 +15,12 @@ Reading: TypeAlias = dict[int, tuple[set[int], list[Row]]]  # by hand: the copie
 
 
 def read_batch(model: RangeModel, heroes: frozenset[int], batch: Unread) -> Reading:
-    return {
-        ref: (
-            set(copies),
-            [_row(ref, *pair) for pair in enumerate(read_hand(merged(copies.values(), heroes), model, quick=True))],
-        )
-        for ref, copies in batch.items()
-    }
+    hands = {ref: merged(copies.values(), heroes) for ref, copies in batch.items()}
+    reading: Reading = {}
+    for refs in batched(hands, 25):
+        for ref, reads in zip(refs, read_hands([hands[ref] for ref in refs], model, quick=True), strict=True):
+            reading[ref] = set(batch[ref]), [_row(ref, *pair) for pair in enumerate(reads)]
+    return reading
 
 
 def _row(ref: int, index: int, read: Read) -> Row:

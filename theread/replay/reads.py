@@ -10,7 +10,7 @@ from theread.replay import facts
 from theread.replay.models import current_model
 from theread.replay.progress import Progress, silent
 from theread.replay.read_rows import Reading, Unread, read_batch
-from theread.replay.workers import in_order
+from theread.replay.workers import few_collections, in_order
 from theread.store import checkpoints, log
 from theread.store.rows import insert_rows
 from theread.store.schema import decisions, hands, reads
@@ -23,6 +23,7 @@ class ReplayResult(NamedTuple):
     decisions: int
 
 
+@few_collections()
 def replay(db: Engine, rebuild: bool = False, workers: int | str = 1, progress: Progress = silent) -> ReplayResult:
     """Returns what this run read. ``rebuild`` first throws away every projection."""
     if rebuild:
