@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, Engine, Select, func, select
+from sqlalchemy import Connection, Engine, Select, select
 
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
 from theread.ranges.learned.adaptation import Outcome, adapt, retrain
 from theread.ranges.learned.fit import Fit
 from theread.replay import facts
+from theread.replay.batches import count
 from theread.replay.models import ADOPTED, REJECTED, learned_model
 from theread.replay.progress import Progress, silent
 from theread.store import events, log
@@ -35,10 +36,6 @@ class Span(NamedTuple):
 def fittable(simulated: bool) -> Select[int]:
     kind = (hands.c.game == HOLDEM.key, hands.c.betting == Limit.NO.value, hands.c.simulated == simulated)
     return select(hands.c.ref).where(*kind)
-
-
-def count(connection: Connection, refs: Select[int]) -> int:
-    return connection.execute(select(func.count()).select_from(refs.subquery())).scalar_one()
 
 
 def span_now(connection: Connection) -> Span:

@@ -1,18 +1,17 @@
 """The reads: each decision's posterior and equity, for the live hands that the current model has not read."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Engine, Select, delete, func, select
+from sqlalchemy import Connection, Engine, Select, select
 
 from theread.replay import facts
+from theread.replay.batches import count, payload_batches, store_reading
 from theread.replay.models import current_model
 from theread.replay.progress import Progress, silent
-from theread.replay.read_rows import Reading, Unread, read_batch
+from theread.replay.read_rows import Reading, read_batch
 from theread.replay.workers import few_collections, in_order
 from theread.store import checkpoints, log
-from theread.store.rows import insert_rows
 from theread.store.schema import decisions, hands, reads
 
 BATCH = 250  # hands to a transaction
@@ -35,7 +34,8 @@ def replay(db: Engine, rebuild: bool = False, workers: int | str = 1, progress: 
     read = written = 0
     if total:
         progress("Reading ranges", 0, total)
-    for reading in in_order(partial(read_batch, model, heroes), _batches(db, model.name), workers):
+    batches = payload_batches(db, lambda connection, after: _unread(connection, model.name, after), BATCH)
+    for reading in in_order(partial(read_batch, model, heroes), batches, workers):
         with facts.changing(db) as connection:
             if log.named_heroes(connection) != heroes:  # other cards may be known now; the next replay reads on
                 break
@@ -46,7 +46,7 @@ def replay(db: Engine, rebuild: bool = False, workers: int | str = 1, progress: 
 
 
 def count_unread(connection: Connection, model: str) -> int:
-    return connection.execute(select(func.count()).select_from(_unread(connection, model).subquery())).scalar_one()
+    return count(connection, _unread(connection, model))
 
 
 def _unread(connection: Connection, model: str, after: int = 0) -> Select[int]:
@@ -55,27 +55,8 @@ def _unread(connection: Connection, model: str, after: int = 0) -> Select[int]:
     return select(hands.c.ref).where(hands.c.ref > after, ~done)
 
 
-def _batches(db: Engine, model: str) -> Iterator[Unread]:
-    after = 0
-    while True:
-        with db.connect() as connection:
-            refs = connection.scalars(_unread(connection, model, after).order_by(hands.c.ref).limit(BATCH)).all()
-            if not refs:
-                return
-            batch = log.live_payloads(connection, refs)
-        yield batch
-        after = refs[-1]
-
-
 def _store(connection: Connection, model: str, reading: Reading) -> int:
-    # A hand that gained or lost a copy while it was being read is left for the next replay.
-    now = log.supplied_copies(connection, list(reading))
-    refs = sorted(ref for ref, (copies, _) in reading.items() if now.get(ref) == copies)
-    for table in (decisions, reads):
-        connection.execute(delete(table).where(table.c.hand_ref.in_(refs)))
-    rows = [row for ref in refs for row in reading[ref][1]]
-    insert_rows(connection, decisions, rows)
-    insert_rows(connection, reads, [(ref, model) for ref in refs])
+    written = store_reading(connection, reading, decisions, reads, model)
     waiting = connection.scalar(_unread(connection, model).order_by(hands.c.ref).limit(1))
     checkpoints.advance(connection, "reads", model, waiting - 1 if waiting else log.last_position(connection))
-    return len(rows)
+    return written
