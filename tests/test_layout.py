@@ -14,6 +14,7 @@ LAYERS = [
     {"intervals"},
     {"equity"},
     {"ranges"},
+    {"solver"},
     {"store", "migrations"},
     {"importers"},
     {"hands", "sample_histories"},

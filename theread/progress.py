@@ -11,6 +11,7 @@ _LISTENERS: list[Callable[[str], None]] = []
 _FEATURES = {
     "theread.equity": "equity",
     "theread.ranges": "reading ranges",
+    "theread.solver": "the solver",
     "theread.grading": "valuing actions",
     "theread.opponents": "opponent reports",
     "theread.bot": "the bot",

@@ -15,6 +15,8 @@ Records: TypeAlias = NDArray[np.void]
 Array: TypeAlias = NDArray[Any]
 Kind = TypeVar("Kind", bound="Record")
 
+LANES = 16  # `lanes` works on so many numbers at once.
+
 _SCALARS = {int: ("i8",), float: ("f8",), bool: ("?",)}
 
 
@@ -55,3 +57,14 @@ class Record(_Void):
 def blank(kind: type[Kind]) -> Kind:
     """Make a record whose fields are all zero."""
     return cast(Kind, np.zeros(1, kind.dtype)[0])
+
+
+def whole_lanes(count: int) -> int:
+    return -(-count // LANES) * LANES
+
+
+def aligned_zeros(count: int) -> Floats:
+    """Make an array in which no group of LANES numbers straddles two cache lines."""
+    spare = np.zeros(count + LANES, dtype=np.float32)
+    start = -spare.ctypes.data % (4 * LANES) // 4
+    return spare[start : start + count]

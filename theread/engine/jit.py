@@ -73,6 +73,8 @@ class _Compiled:
             if isinstance(used, _Compiled) and used is not self:
                 source = _source_checksum(inspect.getfile(used.function))
                 checksum = zlib.crc32(f"{name} {used.fingerprint} {source}".encode(), checksum)
+            elif (defined := getattr(used, "_defn", None)) is not None:  # It is an operation of `lanes`.
+                checksum = zlib.crc32(str(_source_checksum(inspect.getfile(defined))).encode(), checksum)
             elif isinstance(used, np.ndarray | np.generic):
                 checksum = zlib.crc32(used.tobytes(), checksum)
             elif isinstance(used, int | float | tuple | np.dtype):

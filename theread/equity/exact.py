@@ -40,6 +40,12 @@ def enumerate_versus_each(hole: tuple[int, int], board: tuple[int, ...]) -> Weig
     return _enumerate(HOLDEM, ours, _EVERY_COMBO, board, ())[1]
 
 
+def each_versus_range(theirs: Weights, board: tuple[int, ...]) -> Weights:
+    """Give each combo's equity against a range after the flop, or NaN where the two cannot be dealt together."""
+    met, won = _enumerate(HOLDEM, theirs, _EVERY_COMBO, board, ())
+    return np.asarray(1 - won / np.where(met > 0, met, np.nan))
+
+
 def range_versus_range(
     game: Game, ours: Weights, theirs: Weights, board: tuple[int, ...], dead: tuple[int, ...] = ()
 ) -> float:

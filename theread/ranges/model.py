@@ -38,6 +38,10 @@ class Player:
         return f"{self.site}|{self.stake}{'|simulated' * self.simulated}"
 
 
+# The shipped weights learned this pool from Pluribus and the professionals that it faced.
+STRONG_PLAYER = Player("", "", "NL 50/100 chips", anonymous=True)
+
+
 class RangeModel(Protocol):
     @property
     def name(self) -> str:
