@@ -117,6 +117,11 @@ def read_url(hand_id: str, decision: int | None = None) -> str:
     return _url(page="read", open=hand_id, at=decision)
 
 
+def solver_url(hand_id: str | None = None, decision: int | None = None, seat: int | None = None) -> str:
+    """The Solver page opens a stored hand at this decision, as the seat saw it, or with none the hand on Read."""
+    return _url(page="solver", open=hand_id, at=decision, seat=seat) if hand_id else _url(page="solver", read=1)
+
+
 def drill_url(aim: Aim, opponent: int | None = None) -> str:
     """The Train page deals spots of one kind, and plays them against a stored player if one is given."""
     return _url(page="train", drill=1, **aim_parameters(aim), against=opponent)

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor
 
 import typer
 
-from theread.cli import beliefs, bot, dashboard, hands, imports, leaks, options, players, ranges, storage, train
+from theread.cli import beliefs, bot, dashboard, hands, imports, leaks, options, players, ranges, solver, storage, train
 from theread.cli.output import complain, say_compiling
 from theread.progress import when_compiling
 from theread.store.errors import StoreError
@@ -38,6 +38,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train": train.train,
     "leaks": leaks.leaks,
     "equity": ranges.equity,
+    "solve": solver.solve,
     "read": ranges.read,
     "hero": players.hero,
     "link": players.link,

@@ -28,6 +28,7 @@ Path: TypeAlias = tuple[int, ...]
 Runouts: TypeAlias = Literal["all", "grouped", "fine"]  # The last two need a tree that was built as grouped.
 MOST_ROUNDS = 10_000
 _FIRST_CHECK, _LONGEST_WAIT = 10, 1.0  # rounds, and seconds between two reports of progress
+_FALL = 1.6  # Exploitability falls about as the rounds to this power.
 _WORTH_THREADS = 1 << 20  # With fewer regrets than this, a second thread costs more than it saves.
 _BYTES_A_HAND = 64  # A board's tables take about so much for each hand on it.
 
@@ -46,6 +47,10 @@ class Lock(NamedTuple):
 class Report(NamedTuple):
     rounds: int
     exploitability: float  # This is the mean of what the two best replies gain, as a share of the pot.
+
+    def done(self, target: float) -> float:
+        """Estimate the share of the rounds to the target that is done."""
+        return 1.0 if self.exploitability <= target else float((target / self.exploitability) ** (1 / _FALL))
 
 
 class NodeView(NamedTuple):
@@ -168,8 +173,7 @@ class Solver:
             report = report._replace(rounds=self.rounds)
             if self.rounds == check:
                 report = Report(self.rounds, self.exploitability())
-                # Exploitability falls about as the rounds to the power of 1.5.
-                factor = np.clip((max(report.exploitability, 0) / target) ** (1 / 1.6), 1.06, 2.5)
+                factor = np.clip((max(report.exploitability, 0) / target) ** (1 / _FALL), 1.06, 2.5)
                 check = min(max(int(check * factor), check + 4), MOST_ROUNDS)
             if tell(report):
                 return Report(self.rounds, self.exploitability())

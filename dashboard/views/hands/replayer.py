@@ -10,7 +10,7 @@ import streamlit as st
 
 from theread.audit.report import missed_range
 from theread.dashboard import data
-from theread.dashboard.links import read_url, setting_url
+from theread.dashboard.links import read_url, setting_url, solver_url
 from theread.dashboard.theme import AMBER, GREEN
 from theread.dashboard.widgets.blocks import (
     empty_state,
@@ -43,6 +43,7 @@ from theread.ranges.summaries import (
     likeliest_combos,
     range_text,
 )
+from theread.solver.from_hand import street_start
 
 
 def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None = None) -> None:
@@ -183,25 +184,27 @@ def _against_price(price: Price) -> tuple[str, str]:
 
 
 def _second_opinions(hand_id: str, hand: Hand, played: Sequence[Frame], face_up: Sequence[int]) -> None:
-    """Offer the bot and the Read page for the decision that the gauge prices."""
-    if not (faced := decisions_of(played, face_up)):
-        return
-    index, _, read = faced[-1]
-    if "?" in hand.seats[read.decision.spot.seat].cards:
-        return
+    """Offer the bot and the Read page for the decision that the gauge prices, and the solver for the latest one."""
+    asked = False
     with toolbar():
-        asked = st.toggle("Ask the bot", key="ask the bot", persist_state="session")
-        if hand.game == HOLDEM.key:
-            st.html(
-                f'<a class="tr-link" href="{escape(read_url(hand_id, index))}">Try another line from here</a>',
-                width="content",
-            )
+        for index, _, read in decisions_of(played, face_up)[-1:]:
+            if "?" not in hand.seats[read.decision.spot.seat].cards:
+                asked = st.toggle("Ask the bot", key="ask the bot", persist_state="session")
+                if hand.game == HOLDEM.key:
+                    _link("Try another line from here", read_url(hand_id, index))
+        for latest, _, read in decisions_of(played, range(len(hand.seats)))[-1:]:
+            if street_start(hand, read.decision.step):
+                _link("Solve this spot", solver_url(hand_id, latest, st.session_state.viewer))
     if asked:
         from theread.dashboard.widgets.bot_advice import bot_advice  # The bot is slow to load.
 
         with st.spinner("Asking the bot…"):
             if not bot_advice(hand, index):
                 note("The bot plays no-limit hold'em and heads-up Short Deck PLO5 only.")
+
+
+def _link(label: str, url: str) -> None:
+    st.html(f'<a class="tr-link" href="{escape(url)}">{label}</a>', width="content")
 
 
 def _range_panel(

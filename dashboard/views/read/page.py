@@ -11,7 +11,7 @@ from sqlalchemy import Engine
 
 from theread.dashboard import data
 from theread.dashboard.data import report_on_hands
-from theread.dashboard.links import hand_url, link_button, setting_url
+from theread.dashboard.links import hand_url, link_button, setting_url, solver_url
 from theread.dashboard.widgets.blocks import heading, note, notice, number_field, toolbar
 from theread.dashboard.widgets.cards import table_html
 from theread.dashboard.widgets.keeping import keep_in_tab
@@ -38,6 +38,7 @@ from theread.ranges.summaries import likeliest_combos
 from theread.scratchpad import editing, reads
 from theread.scratchpad.editing import Draft, DraftSetup
 from theread.scratchpad.reads import SeatRange, awaits_cards, next_spot
+from theread.solver.from_hand import street_start
 from theread.train.opponents import UNKNOWN, acquaintance, opponent, seated
 from theread.train.words import quick_sizes
 
@@ -173,6 +174,8 @@ def move_buttons(draft: Draft) -> None:
                 st.button("Fold to me", on_click=change, args=(editing.folded_to_hero,))
             if (draft.stored or not can_undo) and "last_hand" in state:
                 st.button("Bring back the last hand", on_click=restore, args=(state.last_hand,))
+            if street_start(draft.hand, len(draft.hand.actions)):
+                link_button("Solve", "account_tree", solver_url())
 
 
 def action_buttons(draft: Draft, spot: Spot, limits: tuple[float, float] | None) -> None:
@@ -256,6 +259,7 @@ draft: Draft = state.draft
 keep_in_tab("read", work(), restore, untouched=chosen == UNKNOWN and draft == editing.new_draft(DraftSetup()))
 across = report_on_hands(opponent, UNKNOWN if chosen in (CLASSIC, AS_DEALT) else chosen)
 players = players_of(draft.hand) if chosen == AS_DEALT else seated(across, len(draft.hand.seats), draft.hero)
+state["on read"] = draft, players, "classic" if chosen == CLASSIC else "learned"  # The Solver page opens this.
 table, lines = reads.table_and_lines(draft.hand, draft.hero)
 focus = state.get("range of", -1)
 focus = focus if 0 <= focus < len(players) else reads.in_focus(draft)
