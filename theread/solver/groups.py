@@ -76,6 +76,21 @@ def grouped_boards(cards: tuple[int, ...], combos: Sequence[Ints], ranges: Seque
     return Grouped(boards, shares)
 
 
+def rough_sizes(cards: tuple[int, ...], hands: Ints, fine: bool) -> tuple[list[int], list[int], int]:
+    """Give the most boards and classes on each later street, and about the bytes that grouping them takes."""
+    runouts, left = _runouts(cards)
+    groups = len(left) if fine else _KINDS
+    boards, classes = (
+        ([groups], [RIVER_CLASSES]) if len(cards) == 4 else ([groups, groups * _KINDS], [TURN_CLASSES, RIVER_CLASSES])
+    )
+    pairs, landings, moves = (
+        hands.prod(),
+        groups * hands.sum() * classes[0],
+        sum(boards[1:]) * TURN_CLASSES * RIVER_CLASSES,
+    )
+    return boards, classes, int(22 * pairs + 6 * hands.sum() * len(runouts) + 10 * landings + 30 * moves)
+
+
 def _group(street: int, down: list[Array], up: list[Array]) -> Board:
     """The tables are by [hand before, class]."""
 

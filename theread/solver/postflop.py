@@ -19,7 +19,7 @@ import numpy as np
 
 from theread.engine.arrays import LANES, Array, Bools, Floats, Ints, Weights, aligned_zeros, whole_lanes
 from theread.engine.combos import COMBOS, unblocked
-from theread.solver.groups import grouped_boards
+from theread.solver.groups import grouped_boards, rough_sizes
 from theread.solver.layout import lay_out, regrets_size
 from theread.solver.runouts import Board, Swap, count_boards, every_board, swapped_card, swapped_combos, symmetries
 from theread.solver.tree import DEAL, FOLD, TooLargeError, Tree
@@ -30,7 +30,10 @@ MOST_ROUNDS = 10_000
 _FIRST_CHECK, _LONGEST_WAIT = 10, 1.0  # rounds, and seconds between two reports of progress
 _FALL = 1.6  # Exploitability falls about as the rounds to this power.
 _WORTH_THREADS = 1 << 20  # With fewer regrets than this, a second thread costs more than it saves.
-_BYTES_A_HAND = 64  # A board's tables take about so much for each hand on it.
+_BYTES_A_HAND = 84  # A board's tables take about so much for each hand on it.
+_BYTES_A_NODE, _BYTES_A_SOLVER = 300, 100_000
+_HIGH, _LOW = np.ascontiguousarray(COMBOS.T)
+_EVERY_COMBO = np.arange(len(COMBOS))
 
 
 class Lock(NamedTuple):
@@ -91,18 +94,22 @@ class Game:
 
     @cached_property
     def memory(self) -> int:
-        """Give the bytes that solving every run-out takes, or a little more."""
-        hands = np.count_nonzero(self.weights, axis=1)
-        boards, nodes = np.array(count_boards(self.board, self.swaps)), self.tree.nodes
-        regrets = regrets_size(self.tree, np.tile([whole_lanes(count) for count in hands], (self.tree.streets, 1)))
-        scratch = 4 * whole_lanes(hands.max()) * (len(nodes) + 2 * np.count_nonzero(nodes["kind"] == DEAL) + 4 * LANES)
-        return int(8 * regrets @ boards[nodes["street"]] + _BYTES_A_HAND * hands.sum() * boards.sum() + 2 * scratch)
+        """Give the bytes that solving takes on two threads, or a little more."""
+        hands, nodes = np.count_nonzero(self.weights, axis=1), self.tree.nodes
+        widths = np.tile([whole_lanes(count) for count in hands], (self.tree.streets, 1))
+        if self.runouts == "all" or len(self.board) == 5:
+            boards = count_boards(self.board, self.swaps)
+            tables = _BYTES_A_HAND * hands.sum() * sum(boards)
+        else:
+            later, classes, tables = rough_sizes(self.board, hands, self.runouts == "fine")
+            boards, widths[1:] = [1, *later], np.array(classes)[:, None]
+        rows = widths.max(axis=1)[nodes["street"]] @ (1 + 2 * (nodes["kind"] == DEAL)) + 4 * LANES * widths.max()
+        regrets = regrets_size(self.tree, widths) @ np.array(boards)[nodes["street"]]
+        return int(8 * regrets + 8 * rows + tables + _BYTES_A_NODE * len(nodes) + _BYTES_A_SOLVER)
 
     def require_room(self, limit: int | None = None) -> None:
         """The default limit is the memory that is free now."""
-        import psutil
-
-        limit = limit or psutil.virtual_memory().available
+        limit = limit or free_memory()
         if self.memory > limit:
             raise TooLargeError(
                 f"this tree needs {spell_bytes(self.memory)} of memory, and there is {spell_bytes(limit)}; "
@@ -135,6 +142,8 @@ class Solver:
         self._locks = {}
         for lock in game.locks:
             node, (board, _) = game.follow(lock.path)[0][-1], self._locate(lock.path)[-1]
+            if game.tree.nodes["kind"][node] >= FOLD:
+                raise ValueError("only a player's decision can be locked")
             held = self._boards[board].combos[game.tree.nodes["kind"][node]]
             # A combo that may do nothing is left free, as a lock of "never" on every action cannot be meant.
             self._locks[board, node] = np.stack([lock.fixed, lock.allowed | ~lock.allowed.any(axis=0)], 1)[..., held]
@@ -189,16 +198,14 @@ class Solver:
     def exploitability(self) -> float:
         from theread.solver.passes import BEST_REPLY
 
-        nodes = self.game.tree.nodes
-        ends = nodes[(nodes["kind"] >= FOLD) & (nodes["kind"] < DEAL)]
-        whole = np.allclose(ends["base"].sum(axis=1) + ends["prize"], nodes["pot"][0])  # No rake is taken.
-        played = 1.0 if whole else sum(self.values()) / nodes["pot"][0]
+        played = 1.0 if self._pot_is_shared else sum(self.values()) / self.game.tree.nodes["pot"][0]
         return float(self._root_value(0, BEST_REPLY) + self._root_value(1, BEST_REPLY) - played) / 2
 
-    def at(self, path: Path = ()) -> NodeView:
+    def at(self, path: Path = (), as_played: bool = False) -> NodeView:
         """The values are those of playing on as well as possible against the other's average strategy.
 
         A combo's own weight therefore does not matter to them. They are NaN where the other player never gets here.
+        ``as_played`` gives the values of the average strategy itself, which are a little lower.
         """
         from theread.solver import passes
 
@@ -207,34 +214,43 @@ class Solver:
         ranges = self.game.weights * unblocked(cards)
         for before, step, place in zip(nodes, path, located, strict=False):
             if kinds[before] < FOLD:
-                ranges[kinds[before]] *= np.nan_to_num(self._strategy(before, *place)[step])
+                ranges[kinds[before]] *= np.fmax(self._strategy(before, *place)[step], 0)
         above = list(dict.fromkeys(number for number, _ in located))[:-1]
         steps = np.concatenate([above, self._steps_from(board)]).astype(np.int64)
         rows = [node, *tree.children(node)]
-        values = np.full((2, len(rows), len(COMBOS)), np.nan)
+        values = np.empty((2, len(rows), len(COMBOS)))
         for player in (0, 1):
-            passes.sweep(self._plan.layout, self._scratches[0], steps, player, passes.BEST_REPLY)
-            held, met = self._boards[board].combos[player], meeting(ranges[1 - player])
-            values[player][:, held] = self._scratches[0][self._plan.rows[rows, None] + np.arange(len(held))]
-            met[met <= 1e-5 * met.max()] = np.nan  # Rounding would be all that is left of such a value.
-            spent = sum(
-                tree.nodes["amount"][after] for after in nodes[1:] if kinds[tree.nodes["parent"][after]] == player
+            passes.sweep(
+                self._plan.layout, self._scratches[0], steps, player, passes.AVERAGE if as_played else passes.BEST_REPLY
             )
-            values[player] = values[player][:, renamed] * tree.nodes["pot"][0] / met + spent
+            held, met = self._boards[board].combos[player], meeting(ranges[1 - player])
+            found = self._scratches[0][self._plan.rows[rows, None] + np.arange(len(held))]
+            met[met <= 1e-5 * met.max()] = np.nan  # Rounding would be all that is left of such a value.
+            spent = np.maximum(tree.nodes["amount"][nodes[1:]], 0) @ (kinds[nodes[:-1]] == player)
+            values[player] = _by_combo(found, held, renamed) * (tree.nodes["pot"][0] / met) + spent
         if kinds[node] >= FOLD:
             return NodeView(node, cards, ranges, values[0, :0], values[0, :0], values[:, 0])
         return NodeView(
             node, cards, ranges, self._strategy(node, board, renamed), values[kinds[node], 1:], values[:, 0]
         )
 
+    @cached_property
+    def _pot_is_shared(self) -> bool:
+        """Say whether the two results come to the first pot at every end, as they do with no rake."""
+        nodes = self.game.tree.nodes
+        lost = nodes["base"].sum(axis=1) + nodes["prize"] - nodes["pot"][0]
+        return bool(abs(lost[(nodes["kind"] >= FOLD) & (nodes["kind"] < DEAL)]).max() <= 1e-6 * nodes["pot"][0])
+
     def _locate(self, path: Path) -> list[tuple[int, Ints]]:
         """Give the board that is kept for each node along a path, and the combo there that stands for each real one."""
         nodes = self.game.follow(path)[0]
         swaps: list[Swap] = []
-        found = [(0, np.arange(len(COMBOS)))]
+        found = [(0, _EVERY_COMBO)]
         for node, step in zip(nodes, path, strict=False):
             board, renamed = found[-1]
             if self.game.tree.nodes["kind"][node] == DEAL:
+                if not self._boards[board].next:
+                    raise ValueError("grouped run-outs have no single cards to follow")
                 for swap in swaps:
                     step = swapped_card(step, swap)
                 board, swap = self._boards[board].next[step]
@@ -249,11 +265,12 @@ class Solver:
         start = layout.places["regrets"][board] + self._plan.regrets[node]
         stored = layout.sums[start : start + len(children) * whole_lanes(len(held))].reshape(-1, len(children), LANES)
         sums = stored.swapaxes(0, 1).reshape(len(children), -1)[:, : len(held)].astype(np.float64)
-        fixed, allowed = np.moveaxis(self._locks.get((board, node), np.array([[[0.0], [1.0]]])), 1, 0)
-        free = np.where(sums.sum(axis=0) > 0, sums, allowed * np.ones_like(sums))
-        strategy = np.full((len(children), len(COMBOS)), np.nan)
-        strategy[:, held] = fixed + np.maximum(1 - fixed.sum(axis=0), 0) * free / free.sum(axis=0)
-        return strategy[:, renamed]
+        lock = self._locks.get((board, node))
+        sums += ~sums.any(axis=0) * (1 if lock is None else lock[:, 1])
+        shares = sums / sums.sum(axis=0)
+        if lock is not None:
+            shares = lock[:, 0] + np.maximum(1 - lock[:, 0].sum(axis=0), 0) * shares
+        return _by_combo(shares, held, renamed)
 
     def _steps_from(self, first: int) -> Ints:
         """List the steps down into a board, through all that follow it, and back up."""
@@ -296,10 +313,25 @@ class Solver:
         return own
 
 
+def _by_combo(table: Array, held: Ints, renamed: Ints) -> Weights:
+    """Spread [row, hand on a board] over the real combos, with NaN for the others."""
+    places = np.full(len(COMBOS), len(held))
+    places[held] = np.arange(len(held))
+    return np.concatenate([table, np.full((len(table), 1), np.nan)], axis=1).take(places[renamed], axis=1)
+
+
 def meeting(weights: Weights) -> Weights:
     """Give, for each combo, the weight of the range that shares no card with it."""
-    by_card = np.bincount(COMBOS.ravel(), weights.repeat(2), 52)
-    return np.asarray(np.maximum(weights.sum() - by_card[COMBOS].sum(axis=1) + weights, 0))
+    by_card = np.bincount(_HIGH, weights, 52) + np.bincount(_LOW, weights, 52)
+    met = weights.sum() - by_card[_HIGH] - by_card[_LOW] + weights
+    met[met < 1e-13 * by_card.max()] = 0  # Only rounding is left where every combo clashes.
+    return np.asarray(met)
+
+
+def free_memory() -> int:
+    import psutil
+
+    return int(psutil.virtual_memory().available)
 
 
 def spell_bytes(count: int) -> str:

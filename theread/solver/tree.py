@@ -108,7 +108,7 @@ def build_tree(
         menu.sizes[0, : len(own.bets)], menu.sizes[1, : len(own.raises)] = own.bets, own.raises
         menu.most_raises, menu.all_in_up_to, menu.committed = own.most_raises, own.all_in_up_to, own.committed
     amounts = np.array(line, dtype=np.float64)
-    for room in (MOST_NODES // 256, MOST_NODES // 16, MOST_NODES):
+    for room in (256, 2048, MOST_NODES // 16, MOST_NODES):
         nodes, states = np.zeros(room, Node.dtype), np.empty(room, Betting.dtype)
         states[0] = start[0]
         if count := _grow(nodes, states, menus, amounts, first, second, rake.share, rake.cap, grouped and streets > 1):
