@@ -30,6 +30,7 @@ PAGES = {
     "hands": ("Hands", "playing_cards"),
     "opponents": ("Opponents", "groups"),
     "read": ("Read", "edit_note"),
+    "solver": ("Solver", "account_tree"),
     "train": ("Train", "fitness_center"),
     "leaks": ("Leaks", "water_drop"),
     "calibration": ("Calibration", "target"),

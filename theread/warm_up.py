@@ -17,15 +17,16 @@ from theread.bot.match import Match
 from theread.bot.opponents import named_opponent
 from theread.bot.versions import shipped_bots
 from theread.equity.calculator import calculate
+from theread.grading.samples import value_hands
 from theread.hands.filters import Filters
 from theread.hands.fits import fit, learned_model
 from theread.hands.importing import copy_of, import_copies
 from theread.hands.people import find_player
 from theread.hands.reads import replay
-from theread.leaks.report import value_hands
 from theread.opponents.report import opponent_report, report_ranges, report_record
 from theread.progress import when_compiling
 from theread.simulator.samples import holdem_hands
+from theread.solver.running import compile_solver
 from theread.store.database import open_database
 from theread.train.questions import Plan, next_question
 
@@ -40,6 +41,11 @@ def _results(db: Engine) -> None:
 def _values(db: Engine) -> None:
     value_hands(db, Filters(), 10)
     next_question(learned_model(db), Plan(), [])
+
+
+def _solver(_: Engine) -> None:
+    compile_solver()
+    compile_solver(quick=True)
 
 
 def _studies(db: Engine) -> None:
@@ -59,6 +65,7 @@ def _bot(db: Engine) -> None:
 FIRST_USES: dict[str, Callable[[Engine], object]] = {
     "Results": _results,
     "Ranges and equity": replay,
+    "The solver": _solver,
     "The values of actions": _values,
     "Reports and fits": _studies,
     "The bot": _bot,

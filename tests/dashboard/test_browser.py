@@ -287,6 +287,21 @@ def test_read_refuses_what_it_cannot_log_and_keeps_the_hand_through_a_new_stack_
     expect(page.get_by_label("Theirs")).to_have_value("50")
 
 
+def test_a_spot_from_the_replayer_is_solved_walked_and_locked_and_outlasts_a_reload(page, ids):
+    visit(page, "/?" + urlencode({"hand": ids[1], "decision": 10}))
+    page.get_by_text("Solve this spot").click()
+    expect(page.locator(".tr-line > .now")).to_contain_text("Call 20")
+    page.locator(".tr-solved a", has_text="QQ").click()
+    expect(page.locator(".tr-hands th", has_text="QQ")).to_be_visible()
+    page.get_by_role("tab", name="Lock").click()
+    page.get_by_role("button", name="Lock and solve again").click()
+    expect(page.locator(".tr-notice").first).to_contain_text("BB never folds with any hand")
+    page.locator(".tr-line a", has_text="BTN").click()
+    expect(page.locator(".tr-choices")).to_contain_text("was")
+    page.reload()
+    expect(page.get_by_label("Board", exact=True)).to_have_value("Kd8s3c4h9d")
+
+
 def test_a_match_needs_a_valid_count_and_keeps_its_deals_when_stopped(page):
     visit(page, "/bot")
     page.get_by_role("tab", name="Matches").click()

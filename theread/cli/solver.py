@@ -37,14 +37,14 @@ def solve(
     json: Json = False,
 ) -> None:
     """Solve a spot for two players from the flop, the turn or the river."""
-    from theread.solver.postflop import Report, Solver, spell_bytes
+    from theread.solver.postflop import Report, Solver, free_memory, spell_bytes
     from theread.solver.running import compile_solver, share_of_pot
     from theread.solver.typed import TypedSpot
 
     spot = TypedSpot(board, oop, ip, pot, stack, (bets,) * 3, (raises,) * 3, rake=rake, cap=rake_cap)
     with wrong_call():
         wanted, game = share_of_pot(target), spot.game()
-        game.require_room(memory and memory * 10**6)
+        game.require_room(min(memory * 10**6, free_memory()) if memory else None)
     print(f"This tree needs {spell_bytes(game.memory)} of memory.", file=sys.stderr if json else sys.stdout, flush=True)
     compile_solver()
     with showing_progress(context, "Stopped.") as progress, _stopping() as stopped:
@@ -61,20 +61,22 @@ def solve(
     if reached > target:
         complain(f"stopped after {report.rounds:,} iterations, short of the target of {target:g}%")
     if json:
-        return print_json({"ev": values, "exploitability": reached, "iterations": report.rounds, "seconds": seconds})
-    say(f"Solved to {reached:.2g}% of the pot in {report.rounds:,} iterations and {seconds:.3g} seconds.")
-    say(
-        f"OOP wins {values[0]:,.2f} ({values[0] / pot:.1%} of the pot) and IP {values[1]:,.2f} ({values[1] / pot:.1%})."
-    )
-    say()
-    _print_strategy(solver)
+        print_json({"ev": values, "exploitability": reached, "iterations": report.rounds, "seconds": seconds})
+    else:
+        say(f"Solved to {reached:.2g}% of the pot in {report.rounds:,} iterations and {seconds:.3g} seconds.")
+        first, second = (f"{value:,.2f} ({value / pot:.1%})" for value in values)
+        say(f"Of the pot, OOP takes {first} and IP {second}.")
+        say()
+        _print_strategy(solver)
+    if stopped.is_set():
+        raise typer.Exit(130)
 
 
 def _print_strategy(solver: "Solver") -> None:
-    from theread.solver.walk import hands_at, options
+    from theread.solver.walk import hands_at, options, view_at
 
     tree = solver.game.tree
-    hands = hands_at(tree, solver.at(), 0)
+    hands = hands_at(tree, view_at(solver, ()), 0)
     rows = [
         (
             group.name,

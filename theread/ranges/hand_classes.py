@@ -32,7 +32,7 @@ def hand_classes(board: tuple[int, ...]) -> Ints:
     held = ranks | 1 << high | 1 << low
     second, most = np.sort(counts + (COMBOS[..., None] // 4 == np.arange(13)).sum(axis=1), axis=1)[:, -2:].T
     # [suit, combo]: the ranks of that suit among the board and the hole cards
-    own = np.array([((COMBOS % 4 == suit) << COMBOS // 4).sum(axis=1) for suit in range(4)])
+    own = np.array([((suit == COMBOS % 4) << COMBOS // 4).sum(axis=1) for suit in range(4)])
     suited = own | np.array([(1 << shared[shared % 4 == suit] // 4).sum() for suit in range(4)])[:, None]
     flush_draw = drawing & ((BITS[suited] == 4) & (own > 0)).any(axis=0)
     outs = BITS[OUTS[held] & ~OUTS[ranks]]

@@ -30,6 +30,7 @@ class HandSpot(NamedTuple):
     positions: tuple[str, ...]
     played: int  # So many actions of the spot's line came before the decision.
     held: tuple[int, int] | None  # This player held this combo.
+    chances: Weights  # [action of the line, combo]: the model's chance of it
 
 
 def street_start(hand: Hand, step: int) -> int | None:
@@ -84,7 +85,10 @@ def spot_in(
     bets = _BETS[len(board) - 3]
     spot = TypedSpot(cards.spell(board), oop, ip, pot, stack, bets, _RAISES, ", ".join(said), quick=len(board) == 3)
     played = sum(action.kind in DECISIONS for action in hand.actions[start:step])
-    return HandSpot(spot, tuple(positions(hand)[seat] for seat in seats), min(played, len(said)), held)
+    decisions = view.decisions(hand)
+    chances = model.likelihoods(decisions, players)[sum(each.step < start for each in decisions) :][: len(said)]
+    names = tuple(positions(hand)[seat] for seat in seats)
+    return HandSpot(spot, names, min(played, len(said)), held, np.minimum(chances, 1, dtype=np.float64))
 
 
 def _text(read: Weights, board: tuple[int, ...], held: int | None) -> str:

@@ -14,7 +14,7 @@ from theread.ranges.hand_classes import HAND_CLASSES, hand_classes
 from theread.solver.postflop import Game, Lock, Path
 from theread.solver.walk import Option, points
 
-How: TypeAlias = Literal["never", "always", "share", "as now"]
+How: TypeAlias = Literal["never", "always", "share", "as now", "as read"]
 # Each of these stands for several of HAND_CLASSES, from the first that it names to the second.
 _SPANS = {
     "Two pair or better": (HAND_CLASSES[0], "Two pair"),
@@ -38,7 +38,7 @@ class Rule:
     classes: tuple[str, ...] = ()
     typed: str = ""
     share: float = 0.0  # Several actions divide it equally.
-    strategy: Weights | None = None  # This is what "as now" means.
+    strategy: Weights | None = None  # It is by [action, combo] for "as now", and by combo for "as read".
 
     def hands(self, board: tuple[int, ...]) -> Bools:
         if not self.classes and not self.typed.strip():
@@ -61,18 +61,18 @@ def locked(game: Game, rules: Sequence[Rule]) -> Game:
         point = points(game, rule.path)[-1]
         shape, hands = (len(point.options), len(COMBOS)), rule.hands(point.cards)
         if not (hands * game.weights[point.player] * (hand_classes(point.cards) >= 0)).any():
-            raise ValueError("this player's range has none of those hands")
+            raise ValueError("a lock names only hands that are not in the player's range")
         lock = locks.setdefault(rule.path, Lock(rule.path, np.zeros(shape), np.ones(shape, dtype=bool)))
         fixed, allowed = lock.fixed[:, hands], lock.allowed[:, hands]
         named = np.isin(np.arange(shape[0]), rule.actions)
-        if rule.strategy is not None:
+        if rule.how == "as now" and rule.strategy is not None:
             fixed[:], allowed[:] = np.nan_to_num(rule.strategy[:, hands]), True
         elif rule.how == "always":
             fixed[:], allowed[:] = 0, named[:, None]
         elif named.all():
             raise ValueError("that would leave these hands nothing else to do")
         else:
-            share = rule.share if rule.how == "share" else 0.0
+            share = rule.share * (rule.how == "share") if rule.strategy is None else rule.strategy[hands]
             fixed[named], allowed[named] = share / named.sum(), False
             fixed[~named] *= np.minimum((1 - share) / np.maximum(fixed[~named].sum(axis=0), 1e-300), 1)
             allowed[~named] |= ~allowed.any(axis=0)
@@ -88,11 +88,13 @@ def spell_rule(game: Game, rule: Rule, names: Sequence[str]) -> str:
         for each, step in zip(before, rule.path, strict=True)
     ]
     hands = " or ".join([name.lower() for name in rule.classes] + [rule.typed.strip()[:60]] * bool(rule.typed.strip()))
-    if rule.how == "as now":
-        does = "keeps to one strategy"
-    else:
-        verb, _, rest = choices(point.options)[rule.actions].lower().replace(",", "").partition(" ")
-        act = f"goes all {rest}" if verb == "all" else verb + "s" + f" {rest}" * bool(rest and verb != "call")
-        does = f"{act} {rule.share:.0%} of the time" if rule.how == "share" else f"{rule.how} {act}"
+    verb, _, rest = choices(point.options).get(rule.actions, "").lower().replace(",", "").partition(" ")
+    act = "goes all in" if verb == "all" else verb + "s" + f" {rest}" * bool(rest and verb != "call")
+    does = {
+        "as now": "keeps to one strategy",
+        "as read": f"{act} as often as the read says",
+        "share": f"{act} {rule.share:.0%} of the time",
+    }.get(rule.how, f"{rule.how} {act}")
     where = f"After {', '.join(steps)}" if steps else "At the start"
-    return f"{where}, {names[point.player]} {does} with {hands or 'any hand'}"
+    every = "any hand" if rule.strategy is None else "each hand"
+    return f"{where}, {names[point.player]} {does} with {hands or every}"

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from theread.engine.arrays import Weights
 from theread.solver.postflop import Game, Path, Report, Solver
 from theread.solver.rules import Rule, locked
 from theread.solver.typed import TypedSpot
-from theread.solver.walk import Hands, frequency, hands_at, points, walkable
+from theread.solver.walk import Hands, frequency, hands_at, line_path, points, view_at, walkable
 
-QUICK_ROUNDS = 200  # A quick look has so many, since the grouped game's exploitability says little of the real one's.
+QUICK_ROUNDS = 150  # A quick look has so many, since the grouped game's exploitability says little of the real one's.
+QUICK_ERROR = 0.005  # The value of its whole range is off by about this share of the pot.
 _KEPT_PLAYS = 32
 
 
@@ -48,11 +50,11 @@ def rules_that_fit(game: Game, rules: Sequence[Rule]) -> tuple[Rule, ...]:
 class Run:
     """It starts when it is made, or else raises a ValueError that is fit to show. Read it once `wait` is true."""
 
-    def __init__(self, spot: TypedSpot, target: float, rules: Sequence[Rule] = ()) -> None:
-        """The target is in percent of the pot."""
+    def __init__(self, spot: TypedSpot, target: float, rules: Sequence[Rule] = (), room: int | None = None) -> None:
+        """The target is in percent of the pot, and the room in bytes."""
         self.spot, self.rules, self.target = spot, tuple(rules), share_of_pot(target)
         self.game = locked(spot.game(), rules)
-        self.game.require_room()
+        self.game.require_room(room)
         self.quick = self.game.runouts != "all"
         self.report, self.values, self.seconds, self.failure = Report(0, np.inf), (np.nan, np.nan), 0.0, ""
         self._solver: Solver | None = None
@@ -79,10 +81,25 @@ class Run:
             if path not in self._plays:
                 if len(self._plays) >= _KEPT_PLAYS:
                     del self._plays[next(iter(self._plays))]
-                view = self._solver.at(path)
+                view = view_at(self._solver, path)
                 hands = tuple(hands_at(self.game.tree, view, player) for player in (0, 1))
                 self._plays[path] = Play(frequency(self.game, view), hands)
             return self._plays[path]
+
+    def rule_as_read(self, path: Path, chances: Weights) -> Rule | None:
+        """Hold the rarest action so far of the tree's own line to its chances, by [action of the line, combo]."""
+        if not path or path != line_path(self.game.tree)[: len(path)]:
+            return None
+        reached = np.array([self.at(path[:depth]).frequency for depth in range(len(path) + 1)])
+        depth = int(np.argmin(reached[1:] / np.maximum(reached[:-1], 1e-300)))
+        if any(rule.path == path[:depth] for rule in self.rules):
+            return None
+        return Rule(path[:depth], "as read", (path[depth],), strategy=chances[depth])
+
+    def differs_from(self, free: "Run") -> bool:
+        """Say whether a player's value differs from that in another solve by more than the error of either."""
+        errors = [QUICK_ERROR if run.quick else run.report.exploitability for run in (self, free)]
+        return bool(abs(np.subtract(self.values, free.values)).max() > max(errors) * self.spot.pot)
 
     def sentence(self) -> str:
         """Say how far the result can be trusted."""

@@ -9,7 +9,7 @@ from theread.engine.arrays import Array, Bools, Ints, Weights
 from theread.engine.combos import CLASS_NAMES, CLASS_OF, COMBO_NAMES
 from theread.equity.exact import each_versus_range
 from theread.ranges.hand_classes import HAND_CLASSES, hand_classes
-from theread.solver.postflop import Game, NodeView, Path, meeting
+from theread.solver.postflop import Game, NodeView, Path, Solver, meeting
 from theread.solver.tree import DEAL, FOLD, SHOWDOWN, Tree
 from theread.solver.typed import brief_text, spell_amount
 
@@ -133,7 +133,7 @@ class Hands:
 
     def text(self, action: int | None = None) -> str:
         """Spell the range, or the part of it that takes an action, to three places. It is empty if there is none."""
-        weights = np.round(self.weights * (1 if action is None else np.nan_to_num(self.strategy[action])), 3)
+        weights = (self.weights if action is None else self.weights * np.fmax(self.strategy[action], 0)).round(3)
         return brief_text(weights, self.cards) if weights.any() else ""
 
     def _groups(self, labels: Ints, names: tuple[str, ...]) -> list[Group]:
@@ -150,6 +150,11 @@ class Hands:
         values, equities = means(np.array([self.values, self.equities])).T
         counts = sums(self.weights).tolist(), sums(free).astype(int).tolist(), sums(self.chances).tolist()
         return list(map(Group, names, *counts, means(self.strategy), means(self.action_values), values, equities))
+
+
+def view_at(solver: Solver, path: Path) -> NodeView:
+    """Hands are valued as they are played, so that they add up. An action is valued with the best play after it."""
+    return solver.at(path)._replace(values=solver.at(path, as_played=True).values)
 
 
 def hands_at(tree: Tree, view: NodeView, player: int) -> Hands:
