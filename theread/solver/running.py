@@ -17,6 +17,7 @@ from theread.solver.walk import Hands, frequency, hands_at, line_path, points, v
 QUICK_ROUNDS = 150  # A quick look has so many, since the grouped game's exploitability says little of the real one's.
 QUICK_ERROR = 0.005  # The value of its whole range is off by about this share of the pot.
 _KEPT_PLAYS = 32
+_WORTH_THREADS = 200_000_000  # bytes. Threads need the GIL at each pass, and wait for it while a page is drawn.
 
 
 class Play(NamedTuple):
@@ -120,7 +121,8 @@ class Run:
 
         try:
             compile_solver(self.quick)
-            began, solver = time.perf_counter(), Solver(self.game, os.cpu_count() or 1)
+            threads = (os.cpu_count() or 1) if self.game.memory > _WORTH_THREADS else 1
+            began, solver = time.perf_counter(), Solver(self.game, threads)
             if self.quick:
                 while solver.rounds < QUICK_ROUNDS:
                     solver.learn(10)

@@ -46,6 +46,7 @@ def show(
     held = source.held if source else None
     with st.spinner("Working out the values…"):
         play, earlier = run.at(path), free and free.at(path)
+    earlier = earlier if earlier and earlier.frequency >= RARE else None
     if not play.frequency:
         notice("No hand gets here.")
         return

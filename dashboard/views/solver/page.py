@@ -26,8 +26,8 @@ from theread.solver.typed import PLAYERS, TypedSpot
 from theread.solver.walk import line_path, points, walkable
 
 RUN, FREE, PATH, SOURCE = "solver run", "solver free", "solver path", "solver source"
-PROBLEM, OPEN, NEW = "solver problem", "solver open", "solver new"
-_AT_ONCE = 1.5  # A solve that ends within so many seconds is shown with no progress bar before it.
+PROBLEM, OPEN = "solver problem", "solver open"
+_AT_ONCE = 0.5  # A solve that ends within so many seconds is shown with no progress bar before it.
 state = st.session_state
 
 
@@ -97,7 +97,7 @@ def start(spot: TypedSpot, target: float, rules: Sequence[Rule]) -> None:
         state[PATH] = ()
     fits = free and free.game.memory + run.game.memory <= space
     forget()
-    state.update({RUN: run, FREE: free if rules and fits else None, OPEN: False, NEW: True})
+    state.update({RUN: run, FREE: free if rules and fits else None, OPEN: False})
 
 
 def solve() -> None:
@@ -164,15 +164,16 @@ def spot_form(run: Run | None) -> None:
                 note(f"With {first:,} and {second:,} combos, this needs {spell_bytes(game.memory)} of memory.{stale}")
 
 
-@st.fragment(run_every=0.5)
+@st.fragment(run_every=1.5)
 def progress(run: Run) -> None:
-    if run.wait():
-        st.rerun()
+    """Streamlit collects garbage after each run, which holds up the solver. So this runs seldom, and waits."""
     rounds, reached = run.report
     said = f"{rounds:,} iterations" + f", within {reached:.2%} of the pot" * (reached < 10) if rounds else "starting"
     with toolbar():
         st.progress(run.done, f"Solving in {spell_bytes(run.game.memory)} of memory: {said}")
         st.button("Stop", on_click=run.stop, help="Stop, and show what there is so far.")
+    if run.wait(1):
+        st.rerun()
 
 
 def summary(run: Run, free: Run | None, names: Sequence[str]) -> None:
@@ -224,7 +225,7 @@ if current is None:
         "Press Solve for the spot above, or open a real one with “Solve this spot” in the replayer or “Solve” on Read."
     )
     empty_state("Nothing is solved yet", advice)
-elif not current.wait(_AT_ONCE * state.pop(NEW, False)):
+elif not current.wait(_AT_ONCE):
     progress(current)
 elif current.failure:
     complain(current.failure)

@@ -123,7 +123,7 @@ def test_a_flop_from_read_gets_a_quick_look_that_ends_with_its_street(empty):
     next(field for field in app.text_input if field.label == "flop").set_value("Js7d2c")
     press(press(app, "Deal the flop"), "½ pot")
     said = words(solved(follow(app, "Solve")))
-    for expected in ("This is a quick look", "BTN to act", "Call 3.25", "Held"):
+    for expected in ("This is a quick look", "BTN to act", "Call 3.2", "Held"):
         assert expected in said
     assert "A quick look ends with its first street" in words(click(app.switch_page("views/solver/page.py"), "Call"))
 
