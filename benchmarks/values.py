@@ -1,155 +1,186 @@
-"""The value of actions against what really followed, on the hands that the network and its settings never saw."""
+"""The grader: its verdicts on spots that good players agree on, on strong and ordinary play, and against results.
 
-import os
-import re
+``python -m benchmarks.values [PART ...]`` runs only those parts.
+"""
+
+import json
+import sys
 import time
+from collections import defaultdict
 from collections.abc import Sequence
-from importlib.resources import files
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
+import rtoml
 
-from benchmarks.range_splits import GGPOKER, PLURIBUS, hands_of, spell
-from theread.grading.aim import Aim
-from theread.grading.river import fold_probability
-from theread.grading.situation import NoValueError, Situation, situation_at
-from theread.grading.values import BULK, PRECISE, action_values, graded_decisions
-from theread.intervals import Z, clustered_mean
+from benchmarks.commands import HANDS, PLURIBUS, timed
+from benchmarks.range_splits import GGPOKER, IGNITION, hands_of, spell
+from theread.audit.grades import returns
+from theread.grading.heads_up import heads_up_values
+from theread.grading.rake import fitted_rake, raked_pots
+from theread.grading.situation import situation_at
+from theread.grading.values import action_values, added_by, graded, valued_decisions
+from theread.hands.importing import Found, hands_in
+from theread.intervals import clustered_mean
+from theread.poker import view
 from theread.poker.hand import STREETS, Hand
-from theread.poker.view import Decision
+from theread.poker.identity import stake_name
+from theread.ranges.learned.adaptation import adapt
 from theread.ranges.learned.model import LearnedModel
-from theread.ranges.reading import read_hand
-from theread.train.dealing import deal_spot
-from theread.train.opponents import UNKNOWN_PLAYER
-from theread.train.questions import Question, grade_answer, shown_values
+from theread.solver.effort import FULL, QUICK
+from theread.solver.tree import NO_RAKE, Rake
+from theread.store.rows import batched
+from theread.store.workers import in_order
 
-BLUFF = 0.35  # A bet with less equity than this counts as a bluff.
-KINDS = ("fold", "call", "raise")
-ONLY_CHOSEN = BULK._replace(sizes=0)
-
-
-class Valued(NamedTuple):
-    hand: int
-    street: int
-    bet: bool
-    equity: float
-    predicted: float
-    check_down: float  # This is the peer: equity times the pot once the action is called, less its cost.
-    realised: float
-    folds: float
-    folded: bool
+SENSE = Path(__file__).parents[1] / "tests" / "grading" / "sense"
+MODEL = LearnedModel()
 
 
-def realised(hand: Hand, situation: Situation) -> float:
-    """Give the result from the decision on, with the rake given back to the winners."""
-    seat, taken = hand.seats[situation.spot.seat], sum(each.won or 0 for each in hand.seats)
-    won = (seat.won or 0) * hand.pot / (taken or 1) + seat.side_payment
-    return (won - seat.paid + situation.table.matched[situation.spot.seat]) / hand.big_blind
+def hands_under(*paths: Path) -> list[Hand]:
+    return [item.hand for path in paths for item in hands_in(path) if isinstance(item, Found)]
 
 
-def took_the_pot(hand: Hand, decision: Decision) -> bool:
-    return {action.kind for action in hand.actions[decision.step + 1 :]} <= {"fold", "show", "muck"}
+def table(*titles: str) -> None:
+    print(f"\n| {' | '.join(titles)} |\n{'|---' * len(titles)}|", flush=True)
 
 
-def rows_of(hands: Sequence[Hand], model: LearnedModel, hero_only: bool) -> list[Valued]:
-    """Value every check, call and bet whose cards are known whatever happened next."""
+def sense() -> None:
+    table("Spots that good players agree on", "Spots", "Right, quick", "Right, in full")
+    for path in sorted(SENSE.glob("*.phhs")):
+        right, sound = [0, 0], [each["_sound"] for each in rtoml.load(path).values()]
+        for hand, good in zip(hands_under(path), sound, strict=True):
+            made = view.decisions(hand)
+            for full in (False, True):
+                values = action_values(situation_at(hand, len(made) - 1, MODEL), MODEL, added_by(made[-1]), full)
+                right[full] += values.grade(values.chosen).verdict in (["fine"] if good else ["inaccuracy", "mistake"])
+        print(f"| {path.name} | {len(sound)} | {right[0]} | {right[1]} |", flush=True)
+
+
+def _rows(model: LearnedModel, rakes: dict[str, Rake], name: str | None, hands: Sequence[tuple[int, Hand]]) -> list:
     rows = []
-    for place, hand in enumerate(hands):
-        for index, read in enumerate(read_hand(hand, model, quick=True)):
-            decision, spot = read.decision, read.decision.spot
-            if decision.action == "fold" or read.equity is None or (hero_only and not hand.seats[spot.seat].hero):
-                continue
-            try:
-                situation = situation_at(hand, index, model, ranges=read.ranges)
-            except NoValueError:
-                continue
-            chosen = action_values(situation, model, ONLY_CHOSEN, decision).chosen
-            bet, amount = chosen.kind == "raise", chosen.amount
-            peer = read.equity * (spot.pot + 2 * amount - spot.to_call) - amount
-            folds = fold_probability(situation, model, amount) if bet else 0.0
-            outcome = realised(hand, situation), folds, took_the_pot(hand, decision)
-            rows.append(Valued(place, spot.street, bet, read.equity, chosen.value, peer, *outcome))
+    for number, hand in hands:
+        seats = [place for place, seat in enumerate(hand.seats) if name in (None, seat.name)]
+        for each in valued_decisions(hand, model, rakes.get(stake_name(hand), NO_RAKE), seats):
+            made, seat = graded(*each[1:]), hand.seats[each.situation.spot.seat]
+            spot, raised = each.situation.spot, [option for option in each.values.options if option.kind == "raise"]
+            first_in = not (spot.street or spot.raises or spot.callers)
+            more = {"hand": number, "first_in": first_in, "raises": sum(option.share for option in raised)}
+            result = np.nan if seat.net is None else seat.net / hand.big_blind + made.invested
+            rows.append(made._asdict() | more | {"result": result})
     return rows
 
 
-def compare(case: str, rows: Sequence[Valued]) -> None:
-    found = Valued(*np.array(rows, dtype=float).T)
-    gap, peer = (clustered_mean(guess - found.realised, found.hand) for guess in (found.predicted, found.check_down))
-    folds = f"{found.folds.mean():.0%}, {found.folded.mean():.0%}" if found.bet.all() else ""
-    means = f"{found.predicted.mean():.2f} | {found.realised.mean():.2f}"
-    print(f"| {case} | {len(rows):,} | {means} | {spell(gap)} | {spell(peer)} | {folds} |")
+def decisions_of(hands: Sequence[Hand], name: str | None = None, model: LearnedModel = MODEL) -> pd.DataFrame:
+    by_stake = defaultdict(list)
+    for hand in hands:
+        by_stake[stake_name(hand)].append(hand)
+    work = partial(_rows, model, {stake: fitted_rake(raked_pots(own)) for stake, own in by_stake.items()}, name)
+    return pd.DataFrame(chain.from_iterable(in_order(work, batched(enumerate(hands), 100), 2)))
 
 
-def against_results(source: str, rows: Sequence[Valued]) -> None:
-    print(f"\n| {source} | n | Predicted, bb | Realised | Gap | Gap of equity × pot | Folds: predicted, real |")
-    print("|---" * 7 + "|")
-    for street, name in enumerate(STREETS):
-        compare(name.title(), [row for row in rows if row.street == street])
-    compare("Checks and calls", [row for row in rows if not row.bet])
-    compare("Bets and raises", [row for row in rows if row.bet])
-    compare(f"Those with under {BLUFF:.0%} equity", [row for row in rows if row.bet and row.equity < BLUFF])
+def losses(who: str, rows: pd.DataFrame, hands: int) -> None:
+    by_street = [100 * rows["loss"][rows["street"] == street].sum() / hands for street in range(4)]
+    shares = [(rows["verdict"] == name).mean() for name in ("fine", "inaccuracy", "mistake", "unclear")]
+    total = spell(clustered_mean(np.bincount(rows["hand"], rows["loss"], hands)), 1, 100)
+    cells = [f"{hands:,}", total, ", ".join(f"{x:.1f}" for x in by_street), ", ".join(f"{x:.1%}" for x in shares)]
+    print(f"| {who} | {' | '.join(cells)} |", flush=True)
 
 
-def speed(hands: Sequence[Hand], model: LearnedModel) -> None:
-    start = time.process_time()
-    count = sum(1 for hand in hands for _ in graded_decisions(hand, model))
-    print(f"\nIn bulk: {1000 * (time.process_time() - start) / count:.1f} ms a decision over {count:,}")
+def players(tables: slice = slice(1, None, 2)) -> None:
+    """The other half of Pluribus's tables was looked at while the grader was built."""
+    hands = hands_under(*sorted(PLURIBUS.glob("*.phhs"))[tables])
+    rows = decisions_of(hands, "Pluribus")
+    before = rows[rows["street"] == 0]
+    fine = spell(clustered_mean(before["verdict"] == "fine", before["hand"]), 1, 100)
+    print(f"\nOf Pluribus's {len(before):,} decisions before the flop, {fine}% are fine.")
+    table("First in, with the same cards", "n", "Pluribus raises", "The baseline raises")
+    for position, own in before[before["first_in"]].groupby("position"):
+        print(f"| {position} | {len(own):,} | {(own['choice'] == 'raise').mean():.1%} | {own['raises'].mean():.1%} |")
+    table("Player", "Hands", "Loss, bb/100", "By street", "Fine, inaccuracy, mistake, unclear")
+    losses("Pluribus", rows, len(hands))
+    heroes = hands_of(GGPOKER, "training", "validation", "test")[tables]
+    losses("The GGPoker hero", decisions_of(heroes, "Hero"), len(heroes))
 
 
-def dealt_spots(model: LearnedModel, count: int = 200) -> None:
-    """Describe what Train deals and, in the same spots, whether the stated errors hold between two independent runs."""
-    rng, faced, times, scores = Random(0), [], [], []
-    for _ in range(count):
-        question = Question(*deal_spot(rng, model, Aim(facing_bet=True), UNKNOWN_PLAYER))
-        answer, situation = grade_answer(model, question, "call"), question.situation(model)
-        right = {row.option.kind for row in shown_values(answer) if row.verdict in ("best", "standard", "close")}
-        fold_or_call = abs(shown_values(answer)[1].option.value) / answer.graded.pot
-        faced.append(
-            (*answer.graded[:2], len(right) > 1, fold_or_call < 0.1, *(answer.graded.best == k for k in KINDS))
+def _errors(street: int, spots: Sequence[tuple[Hand, int]]) -> list[tuple[float, ...]]:
+    """A flop is solved whole with the quick effort's combos, and a turn with all of them."""
+    quick, full = QUICK[street - 1], FULL[street - 1]
+    exact = full._replace(runouts="all", combos=quick.combos if street == 1 else 1326, rounds=150 * street)
+    found = []
+    for hand, index in spots:
+        situation, used = situation_at(hand, index, MODEL), added_by(view.decisions(hand)[index])
+        answers = [heads_up_values(situation, MODEL, effort, used) for effort in (exact, quick, full)]
+        truth, *others = (values.grade(values.chosen) for values in answers)
+        gaps = [abs(grade.loss - truth.loss) / answers[0].pot for grade in others]
+        found.append((*gaps, others[0].correct == truth.correct))
+    return found
+
+
+def accuracy() -> None:
+    hands = hands_of(IGNITION, "test")
+    table("Real spots", "n", "Quick loss off by, % of the pot", "In full", "Quick agrees that it is fine, or not")
+    for street, count in ((2, 120), (1, 24)):
+        spots = [
+            (hand, index)
+            for hand in hands
+            for index, (spot, action, *_) in enumerate(view.decisions(hand))
+            if spot.street == street and len(spot.live) == 1 and "?" not in hand.seats[spot.seat].cards
+            if street == 2 or (spot.pot >= 15 and 1 < spot.effective_stack / spot.pot < 5)
+        ]
+        rows = np.concatenate(list(in_order(partial(_errors, street), batched(Random(0).sample(spots, count), 4), 2)))
+        quick, full = (spell(clustered_mean(rows[:, column]), 1, 100) for column in (0, 1))
+        print(f"| {STREETS[street].title()} | {count} | {quick} | {full} | {rows[:, 2].mean():.0%} |", flush=True)
+
+
+def results() -> None:
+    """The fit is made on other hands than those scored, and the shipped weights have seen none of those."""
+    model = LearnedModel(adapt(hands_of(IGNITION, "training")).fit)
+    cash = [hand for hand in hands_of(IGNITION, "test") if not hand.tournament]
+    hands = Random(0).sample(cash, min(len(cash), 3000))
+    rows = decisions_of(hands, model=model)
+    table(f"Ignition, {len(hands):,} hands", "n", "Baseline", "Against them", "Really won", "Gap to the second")
+    for proper, read in zip(returns(rows), returns(rows, "against"), strict=True):
+        won, gap = (f"{x['value']:.2f} ±{x['high'] - x['value']:.2f}" for x in (read.won, read.gap))
+        print(f"| {read.name} | {read.won['n']:,} | {proper.expected:.2f} | {read.expected:.2f} | {won} | {gap} |")
+
+
+def speed() -> None:
+    hands = hands_of(GGPOKER, "test")
+    model, times = LearnedModel(adapt(hands).fit), defaultdict(list)
+    for hand in hands[:900]:
+        start = time.perf_counter()
+        heroes = [place for place, seat in enumerate(hand.seats) if seat.hero]
+        for each in valued_decisions(hand, model, Rake(0.05, 10), heroes):
+            times[each.situation.spot.street].append(time.perf_counter() - start)
+            start = time.perf_counter()
+    table("Both answers to one decision", "n", "Median, s", "99 in 100 within", "Slowest")
+    for street, (_, *own) in sorted(times.items()):  # The first loads the compiled code.
+        print(
+            f"| {STREETS[street].title()} | {len(own):,} | {' | '.join(f'{x:.2f}' for x in np.quantile(own, (0.5, 0.99, 1)))} |"
         )
-        start = time.process_time()
-        precise = action_values(situation, model, PRECISE).of_kind("call")
-        times.append(time.process_time() - start)
-        rough = action_values(situation, model, BULK._replace(shortcuts=False)).of_kind("call")
-        if rough.stderr:
-            scores.append(abs(rough.value - precise.value) / np.hypot(rough.stderr, precise.stderr))
-    equity, price, *shares = np.array(faced, dtype=float).T
-    tied, near, *best = (f"{share.mean():.0%}" for share in shares)
-    print(f"Every size, precisely: {1000 * np.mean(times):.0f} ms, and {1000 * max(times):.0f} at most")
-    print(f"A bulk value's 95% interval holds the precise one in {np.mean(np.array(scores) < Z):.0%} of {len(scores)}")
+    with TemporaryDirectory() as folder:
+        db = ("--db", Path(folder, "hero.db"))
+        timed(*db, "import", HANDS / "sites" / "ggpoker-one-player", "--no-replay")
+        timed(*db, "fit")
+        taken = timed(*db, "leaks", "--workers", 2, "--json")
+    count = json.loads(taken.output)["hands"]
     print(
-        f"{count} dealt spots facing a bet: equity and price correlate at {np.corrcoef(equity, price)[0, 1]:.2f}; "
-        f"a call is within a tenth of the pot of a fold in {near}; two or more answers are correct in {tied}; "
-        f"the best is a fold, a call, a raise in {', '.join(best)}"
+        f"\n`leaks` grades {count:,} hands after a fit in {taken.seconds:.0f} s on two cores, in {taken.megabytes:.0f} MB each."
     )
 
 
-def clicks() -> None:
-    """Time the server's work for each click, on an empty database."""
-    from streamlit.testing.v1 import AppTest
-
-    with TemporaryDirectory() as folder, patch.dict(os.environ, THEREAD_DB=str(Path(folder, "empty.db"))):
-        app = AppTest.from_file(str(files("theread.dashboard") / "app.py"), default_timeout=300).run()
-        hand = ["Fold to me", "3×", "Fold", "Call", "Deal", "Check", "½ pot", "Call", "Deal", "Check", "Check", "Deal"]
-        for page, labels in (("read", ["Textbook", "New", *hand, "Check"]), ("train", ["Call|Check", "Next"] * 15)):
-            app.switch_page(f"views/{page}/page.py").run()
-            times = []
-            for label in labels:
-                start = time.process_time()
-                next(button for button in app.button if re.match(label, button.label)).click().run()
-                times.append(time.process_time() - start)
-            print(f"A click on {page.title()}: {np.mean(times):.2f} s, and {max(times):.2f} at most")
+PARTS = {part.__name__: part for part in (sense, players, accuracy, results, speed)}
 
 
-def run() -> None:
-    model, tests = LearnedModel(), {"Pluribus": hands_of(PLURIBUS, "test"), "GGPoker": hands_of(GGPOKER, "test")}
-    print(f"Model {model.name}")
-    for source, hands in tests.items():
-        against_results(f"{source}, {len(hands):,} hands", rows_of(hands, model, hero_only=source == "GGPoker"))
-    speed(tests["Pluribus"][:300], model)
-    dealt_spots(model)
-    clicks()
+def run(names: Sequence[str] = ()) -> None:
+    for name in names or PARTS:
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    run(sys.argv[1:])

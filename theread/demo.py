@@ -23,10 +23,10 @@ def study_samples(db: Engine, progress: Progress) -> None:
     from theread.audit.report import ensure_audit
     from theread.bot.replay import replay_bot
     from theread.bot.versions import shipped_bots
+    from theread.grading.samples import value_hands
     from theread.hands.filters import Filters
     from theread.hands.fits import fit, fit_status
     from theread.hands.reads import replay
-    from theread.leaks.report import value_hands
 
     if fit_status(db).due:
         fit(db, progress=progress)

@@ -1,4 +1,4 @@
-"""What the Read and Train pages share: the opponent, the betting so far, equity beside the price, and values."""
+"""What Read, Train and the replayer share: the opponent, the betting so far, equity beside the price, and values."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -7,23 +7,24 @@ import streamlit as st
 
 from theread.dashboard import data
 from theread.dashboard.data import report_on_hands
-from theread.dashboard.widgets.blocks import menu, shortlist, tag_html
+from theread.dashboard.widgets.blocks import menu, note, shortlist, tag_html
 from theread.dashboard.widgets.cards import cards_html
-from theread.grading.words import ValueRow, signed
+from theread.grading.words import Advice, ValueRow, signed
 from theread.hands.fits import learned_model
 from theread.hands.replayer import Price, TableView
-from theread.intervals import margin
 from theread.poker.words import Line
 from theread.ranges.learned.model import LearnedModel
 from theread.train.opponents import opponent_menu
 from theread.train.words import story
 
-_TONES = {"best": "good", "standard": "good", "close": "good", "little data": ""}
+_TONES = {"best": "good", "exploit": "good", "fine": "", "unclear": "", "inaccuracy": "warn", "mistake": "bad"}
 _TIPS = {
-    "best": "The highest value among the actions that the model knows well.",
-    "standard": "Too close to the highest value to tell apart, and what a strong player does here.",
-    "close": "Within the error of the best, so also correct.",
-    "little data": "Strong players hardly do this here, so what follows is a guess. It is never called best.",
+    "best": "The baseline's choice, against opponents who play properly.",
+    "exploit": "The best action against these opponents, as far as they are known.",
+    "fine": "Close enough to the best in one of the two views.",
+    "unclear": "It looks worse, but by less than the error of the estimates.",
+    "inaccuracy": "It loses a little in both views.",
+    "mistake": "It loses over a tenth of the pot in both views.",
 }
 
 
@@ -61,22 +62,41 @@ def equities_html(price: Price) -> str:
     )
 
 
-def values_html(rows: Sequence[ValueRow], chosen: str = "") -> str:
-    """The bars' scale is set by the sizes that the model knows well."""
-    known = [0.0, *(row.option.value for row in rows if row.option.trusted)]
-    low, span = min(known), max(max(known) - min(known), 1.0)
-    drawn = [
-        "<div><small>Action</small><span></span><small>EV, bb</small><small>Error</small><small>Folds</small></div>"
-    ]
-    for label, option, folds, verdict in rows:
-        start, end = sorted(min(max((value - low) / span, 0), 1) for value in (0, option.value))
-        bar = f'<i class="{"loses" * (option.value < 0)}" style="left:{start:.1%};width:{end - start:.1%}"></i>'
-        error = f"±{margin(option.stderr):.2f}" * bool(option.stderr)
-        at_once = "" if folds is None else f"{folds:.0%}"
-        tag = verdict and f'<span title="{_TIPS[verdict]}">{tag_html(verdict, _TONES[verdict])}</span>'
+def show_advice(advice: Advice, chosen: str = "") -> None:
+    """Draw the two answers side by side, and then the reasons for each."""
+    if advice.rows:
+        st.html(_values_html(advice.rows, chosen))
+    exploit = any(row.tag == "exploit" for row in advice.rows)
+    st.html(
+        f'<p class="tr-why">{escape(advice.why)}</p>'
+        f'<p class="tr-why tr-read{" exploit" * exploit}">{escape(advice.read)}</p>'
+    )
+    note(advice.method)
+
+
+def show_verdict(title: str, correct: bool) -> None:
+    st.html(f'<div class="tr-panel tr-verdict {"good" if correct else "bad"}"><h2>{escape(title)}</h2></div>')
+
+
+def closer_look() -> bool:
+    tip = "Solve with more hands and more of the later streets. It takes a few seconds, and may change a close verdict."
+    return st.toggle("Look closer", key="look closer", persist_state="session", help=tip)
+
+
+def _values_html(rows: Sequence[ValueRow], chosen: str) -> str:
+    titles = (
+        ("Played", "How often the baseline takes this action with your hand."),
+        ("Baseline", "Big blinds won from now against opponents who play properly."),
+        ("Vs them", "Big blinds won from now against these opponents, as far as they are known."),
+    )
+    known = any(row.option.against != row.option.baseline for row in rows)
+    drawn = ["<div><small>Action</small>", *(f'<small title="{tip}">{name}</small>' for name, tip in titles), "</div>"]
+    for label, option, tag in rows:
+        error = f"<small> ±{option.error:.1f}</small>" * bool(option.error)
         drawn.append(
-            f'<div class="{"thin" * (not option.trusted)}{" chosen" * (label == chosen)}"><span>{escape(label)}</span>'
-            f'<span class="tr-value-bar">{bar}<u style="left:{-low / span:.1%}"></u></span><b>'
-            f"{signed(option.value)}</b><small>{error}</small><small>{at_once}</small>{tag}</div>"
+            f'<div class="{"chosen" * (label == chosen)}"><span>{escape(label)}</span>'
+            f'<small class="tr-share" style="--share:{option.share:.0%}">{option.share:.0%}</small>'
+            f"<span><b>{signed(option.baseline)}</b>{error}</span><b>{signed(option.against) if known else '–'}</b>"
+            f'<span title="{_TIPS[tag]}">{tag_html(tag, _TONES[tag])}</span></div>'
         )
     return f'<div class="tr-panel tr-values">{"".join(drawn)}</div>'

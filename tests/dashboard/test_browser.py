@@ -22,9 +22,9 @@ from theread.audit.report import run_audit
 from theread.bot.replay import replay_bot
 from theread.bot.versions import shipped_bots
 from theread.dashboard.launch import serve
+from theread.grading.samples import value_hands
 from theread.hands.filters import Filters
 from theread.hands.importing import import_files
-from theread.leaks.report import value_hands
 from theread.ranges.summaries import class_name
 from theread.store.database import open_database
 

@@ -8,9 +8,12 @@ from pathlib import Path
 from theread.bot import advice
 from theread.bot.replay import encode_option
 from theread.grading import answers
-from theread.grading.values import Graded, Option
-from theread.grading.words import ValueRow
+from theread.grading.options import Option
+from theread.grading.values import Graded
+from theread.grading.words import Advice, ValueRow
 from theread.hands.restoring import restore_backup
+from theread.leaks.report import answered_leaks
+from theread.leaks.words import scope
 from theread.ranges.model import Player
 from theread.store import schema
 from theread.train.questions import asked
@@ -22,13 +25,15 @@ FIRST = Graded(
 )  # fmt: skip
 
 
-def test_kept_answers_keep_their_bytes_and_their_spots_keep_their_keys(db):
+def test_kept_answers_keep_their_grades_and_their_spots_keep_their_keys(db):
     with gzip.open(KEPT) as backup:
         kept = [event for event in map(json.loads, backup) if event.get("name") == "train-answered"]
     restore_backup(db, KEPT)
     found = answers.read_answers(db)
     assert found[0].graded == FIRST
-    assert [answers.spell_answer(answer) for answer in found] == [event["payload"] for event in kept]
+    assert [answer.shown for answer in found] == [json.loads(event["payload"])["shown"] for event in kept]
+    assert all(answer.by_earlier_grader and "earlier" in answers.shown_advice(answer).method for answer in found)
+    assert answered_leaks(db)["earlier_grader"] == 5 and "5 of them graded by the earlier" in scope(answered_leaks(db))
     assert [asked(answer).id for answer in found] == [event["key"] for event in kept]
 
 
@@ -44,12 +49,13 @@ def test_a_player_is_written_and_read_as_released():
     assert len(stored) == len(fields(Player)) - 2  # An answer lists its heroes apart, and its hand has the day.
 
 
-def test_a_row_of_values_is_written_and_read_as_released():
-    option = Option(kind="raise", amount=33.1, value=4.0344, stderr=0.0, margin=1.382, trusted=False, all_in=True)
-    row = ValueRow(label="All in 33.1", option=option, folds=0.3182, verdict="close")
-    stored = ["All in 33.1", ["raise", 33.1, 4.0344, 0.0, 1.382, False, True], 0.3182, "close"]
-    assert (answers.encode_value_row(row), answers.decode_value_row(stored)) == (stored, row)
-    assert (len(stored), len(stored[1])) == (len(ValueRow._fields), len(Option._fields))
+def test_advice_is_written_and_read_in_its_stored_order():
+    option = Option(kind="raise", amount=33.1, all_in=True, baseline=4.0, against=5.5, share=0.25, error=0.5)
+    advice = Advice([ValueRow(label="All in 33.1", option=option, tag="exploit")], why="a", read="b", method="c")
+    row = ["All in 33.1", ["raise", 33.1, True, 4.0, 5.5, 0.25, 0.5], "exploit"]
+    shown = {"values": [row], "why": "a", "read": "b", "method": "c"}
+    assert answers.encode_advice(advice) == shown and len(row[1]) == len(Option._fields)
+    assert answers.shown_advice(answers.Answer("", "", False, FIRST._replace(verdict="fine"), shown)) == advice
 
 
 def test_an_option_of_the_bot_is_written_as_released():

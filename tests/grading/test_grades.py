@@ -1,8 +1,8 @@
 from sqlalchemy import select
 
 from tests.made_hands import made_hand, store
+from theread.grading.samples import played_sample, value_hands
 from theread.hands.filters import Filters
-from theread.leaks.report import played_sample, value_hands
 from theread.store.schema import grades
 
 

@@ -10,7 +10,21 @@ from concurrent.futures import BrokenExecutor
 
 import typer
 
-from theread.cli import beliefs, bot, dashboard, hands, imports, leaks, options, players, ranges, solver, storage, train
+from theread.cli import (
+    beliefs,
+    bot,
+    dashboard,
+    grading,
+    hands,
+    imports,
+    leaks,
+    options,
+    players,
+    ranges,
+    solver,
+    storage,
+    train,
+)
 from theread.cli.output import complain, say_compiling
 from theread.progress import when_compiling
 from theread.store.errors import StoreError
@@ -37,6 +51,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "audit": ranges.audit,
     "train": train.train,
     "leaks": leaks.leaks,
+    "grade": grading.grade,
     "equity": ranges.equity,
     "solve": solver.solve,
     "read": ranges.read,

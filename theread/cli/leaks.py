@@ -27,8 +27,9 @@ def leaks(
     json: Json = False,
 ) -> None:
     """Value a player's decisions, and find where they are wrong in a pattern."""
+    from theread.grading.samples import MOST_HANDS, USUAL_HANDS, value_hands
     from theread.hands.filters import Filters
-    from theread.leaks.report import MOST_HANDS, USUAL_HANDS, answered_leaks, played_leaks, value_hands
+    from theread.leaks.report import answered_leaks, played_leaks
     from theread.leaks.words import scope
 
     limit, played = hands or USUAL_HANDS, None
@@ -83,7 +84,6 @@ def _print_report(report: dict[str, Any]) -> None:
         print_table(("Costliest hands", "Cards", "Board", "Street", "Played", "Best", "Loss (bb)"), rows, left=6)
     say()
     say(f"{report['scale']} Intervals are 95%.")
-    say("Values are against the opponents as modelled, before rake; they are not a solver's.")
 
 
 def _print_regression(report: dict[str, Any], name: str, *beside: str) -> None:

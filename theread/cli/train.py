@@ -37,7 +37,6 @@ def train(
     """Choose fold, call or raise in one spot after another, and see what each was worth."""
     from theread.grading.aim import Aim
     from theread.grading.answers import read_answers, settle_answer
-    from theread.grading.words import CAVEAT
     from theread.hands.fits import learned_model
     from theread.hands.people import find_player
     from theread.train import opponents, questions
@@ -51,13 +50,14 @@ def train(
         against = opponents.UNKNOWN if opponent is None else str(find_player(db, opponent))
         hands = opponents.own_hands(db, against) if own else None
         plan = questions.Plan(aim, opponents.opponent(db, against), hands, drill)
-        say(f"{CAVEAT} {opponents.acquaintance(model, plan.opponent)}".rstrip())
+        if known := opponents.acquaintance(model, plan.opponent):
+            say(known)
         while len(history) - before != spots:
             question = questions.next_question(model, plan, history)
             _describe(question, situation := question.situation(model))
             if (choice := _ask(situation.spot)) is None:
                 break
-            history.append(settle_answer(db, questions.grade_answer(model, question, choice)))
+            history.append(settle_answer(db, questions.grade_answer(model, question, choice, question.rake(db))))
             _explain(question, situation, history[-1])
     say()
     for name, figure, detail in scores([answer.graded for answer in history[before:]]):
@@ -99,22 +99,22 @@ def _ask(spot: "Spot") -> "Choice | None":
 
 
 def _explain(question: "Question", situation: "Situation", answer: "Answer") -> None:
+    from theread.grading.answers import shown_advice
     from theread.grading.words import signed
-    from theread.intervals import margin
     from theread.ranges.summaries import category_shares, made_shares
-    from theread.train.questions import shown_values
     from theread.train.words import verdict
 
-    spot = situation.spot
-    say(f"{verdict(spot, answer.graded)}. {answer.shown['why']}")
+    spot, advice = situation.spot, shown_advice(answer)
+    say(f"{verdict(spot, answer)}. {advice.why} {advice.read}")
     for seat in spot.opponents:
         weights = situation.ranges[seat]
         shares = made_shares(weights, spot.board) or category_shares(weights)
         say(f"{situation.names[seat]}'s range: " + ", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
     rows = [
-        (label, tag, signed(option.value), f"{margin(option.stderr):.2f}", "" if folds is None else f"{folds:.0%}")
-        for label, option, folds, tag in shown_values(answer)
+        (label, tag, f"{each.share:.0%}", signed(each.baseline), signed(each.against))
+        for label, each, tag in advice.rows
     ]
-    print_table(("Action", "", "EV, bb", "Error", "Folds"), rows, left=2)
+    print_table(("Action", "", "Played", "Baseline", "Against them"), rows, left=2)
+    say(advice.method)
     if question.origin:
         say(f"At the table you chose to {question.origin[2]}, in hand {question.origin[0]}.")

@@ -138,7 +138,7 @@ def _with_chips(betting: Betting) -> int:
 
 
 @inlined
-def _give_turn(betting: Betting, seat: int) -> None:
+def give_turn(betting: Betting, seat: int) -> None:
     betting.actor, betting.least, betting.most = seat, 0.0, 0.0
     owed, all_in = betting.top - betting.bets[seat], betting.stacks[seat] + betting.bets[seat]
     # A short all-in does not reopen the betting, and neither does one below the least bet after a check or a limp.
@@ -190,7 +190,7 @@ def act(betting: Betting, amount: float) -> None:
         other = (seat + offset) % betting.seats
         waiting = betting.pending[other] > 0 and betting.live > 1
         if waiting and (betting.bets[other] < betting.top or _with_chips(betting) > 1):
-            _give_turn(betting, other)
+            give_turn(betting, other)
             return
     _close_round(betting)
 
@@ -208,7 +208,7 @@ def next_street(betting: Betting) -> None:
     for seat in range(betting.seats - 1, -1, -1):
         betting.pending[seat] = betting.stacks[seat] > 0 and not betting.folded[seat]
         first = seat if betting.pending[seat] else first
-    _give_turn(betting, first)
+    give_turn(betting, first)
 
 
 @inlined

@@ -31,6 +31,11 @@ def subroutine(function: Function) -> Function:
     return cast(Function, _Compiled(function, no_cpython_wrapper=True))
 
 
+def borrowing(function: Function) -> Function:
+    """Compile a subroutine that makes no array. It counts no references, which in a short call is half of the time."""
+    return cast(Function, _Compiled(function, no_cpython_wrapper=True, _nrt=False))
+
+
 def inlined(function: Function) -> Function:
     """Compile a small function that is copied into its callers' loops."""
     return cast(Function, _Compiled(function, no_cpython_wrapper=True, forceinline=True))

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Engine
 
-from theread.grading.values import Graded, Option
-from theread.grading.words import ValueRow
+from theread.grading.options import Option
+from theread.grading.values import Graded
+from theread.grading.words import Advice, ValueRow
 from theread.hands import facts
 from theread.ranges.model import Player
 from theread.store import log
@@ -27,6 +28,10 @@ class Answer(NamedTuple):
     simulated: bool  # The demo's answers are never mixed with a person's.
     graded: Graded
     shown: Mapping[str, Any]  # It holds the spot and its values. `repeat` is above 0 if a drill brought the spot back.
+
+    @property
+    def by_earlier_grader(self) -> bool:
+        return self.graded.verdict is None
 
 
 def record_answers(db: Engine, answers: Sequence[Answer]) -> int:
@@ -80,7 +85,10 @@ def encode_graded(graded: Graded) -> Payload:
         "equity": graded.equity, "required_equity": graded.required_equity, "position": graded.position,
         "in_position": graded.in_position, "street": graded.street, "spr": graded.spr, "aggression": graded.aggression,
         "facing_bet": graded.facing_bet, "pot": graded.pot, "choice": graded.choice, "best": graded.best,
-        "correct": graded.correct, "loss": graded.loss,
+        "correct": graded.correct, "loss": graded.loss, "verdict": graded.verdict, "sizing": graded.sizing,
+        "missed": graded.missed, "amount": graded.amount, "best_amount": graded.best_amount,
+        "baseline": graded.baseline, "against": graded.against, "invested": graded.invested,
+        "opponents": graded.opponents,
     }  # fmt: skip
 
 
@@ -89,7 +97,10 @@ def _decode_graded(stored: Payload) -> Graded:
         equity=stored["equity"], required_equity=stored["required_equity"], position=stored["position"],
         in_position=stored["in_position"], street=stored["street"], spr=stored["spr"], aggression=stored["aggression"],
         facing_bet=stored["facing_bet"], pot=stored["pot"], choice=stored["choice"], best=stored["best"],
-        correct=stored["correct"], loss=stored["loss"],
+        correct=stored["correct"], loss=stored["loss"], verdict=stored["verdict"], sizing=stored["sizing"],
+        missed=stored["missed"], amount=stored["amount"], best_amount=stored["best_amount"],
+        baseline=stored["baseline"], against=stored["against"], invested=stored["invested"],
+        opponents=stored["opponents"],
     )  # fmt: skip
 
 
@@ -102,13 +113,27 @@ def decode_player(stored: Sequence[Any]) -> Player:
     return Player(site=site, name=name, stake=stake, anonymous=anonymous, account=account, simulated=simulated)
 
 
-def encode_value_row(row: ValueRow) -> list[Any]:
-    option = row.option
-    fields = [option.kind, option.amount, option.value, option.stderr, option.margin, option.trusted, option.all_in]
-    return [row.label, fields, row.folds, row.verdict]
+def encode_advice(advice: Advice) -> Payload:
+    rows = [
+        [label, [each.kind, each.amount, each.all_in, each.baseline, each.against, each.share, each.error], tag]
+        for label, each, tag in advice.rows
+    ]
+    return {"values": rows, "why": advice.why, "read": advice.read, "method": advice.method}
 
 
-def decode_value_row(stored: Sequence[Any]) -> ValueRow:
-    label, (kind, amount, value, stderr, margin, trusted, all_in), folds, verdict = stored
-    option = Option(kind=kind, amount=amount, value=value, stderr=stderr, margin=margin, trusted=trusted, all_in=all_in)
-    return ValueRow(label=label, option=option, folds=folds, verdict=verdict)
+def shown_advice(answer: Answer) -> Advice:
+    """The earlier grader's table of values stays in the log, but is of another kind and is not shown."""
+    shown = answer.shown
+    if answer.by_earlier_grader:
+        return Advice([], shown["why"], "", "This answer was graded by the earlier grader, which had no solver.")
+    rows = [
+        ValueRow(
+            label,
+            Option(
+                kind=kind, amount=amount, all_in=all_in, baseline=baseline, against=against, share=share, error=error
+            ),
+            tag,
+        )
+        for label, (kind, amount, all_in, baseline, against, share, error), tag in shown["values"]
+    ]
+    return Advice(rows, shown["why"], shown["read"], shown["method"])

@@ -1,25 +1,30 @@
-"""The grades of real decisions. They are worked out on request, once for each model, and never by an import."""
+"""The grades of real decisions. They are worked out on request, once for each model and rake, never by an import."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TypeAlias
 
-from sqlalchemy import Connection, Engine, select
+import numpy as np
+from sqlalchemy import Connection, Engine, func, select
 
 from theread.grading import values
 from theread.grading.answers import encode_graded
+from theread.grading.rake import stake_rake
 from theread.hands import facts
 from theread.hands.fits import learned_model
+from theread.hands.ledger import Ledger
 from theread.poker.hand import Hand
 from theread.progress import Progress, silent
 from theread.ranges.learned.model import LearnedModel
+from theread.solver.tree import Rake
 from theread.store import projection
 from theread.store.projection import Computed, Key, Projection
 from theread.store.rows import Row, batched
 from theread.store.schema import grades, valued_seats
 
-BATCH = 100  # hands to a transaction
+BATCH = 50  # hands to a transaction
+STAGE = "Grading decisions"
 
 Place: TypeAlias = tuple[int, int]  # This is a hand's ref, and a seat in it.
 
@@ -27,33 +32,56 @@ Place: TypeAlias = tuple[int, int]  # This is a hand's ref, and a seat in it.
 def value_seats(db: Engine, places: Sequence[Place], workers: int | str = 1, progress: Progress = silent) -> int:
     """Grade the decisions of those seats that the current model has not, in order, and count the seats."""
     model = learned_model(db)
-    name = valuer_name(model)
+    wanted: dict[Rake, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     with db.connect() as connection:
-        ready = already_valued(connection, name, places)
-    wanted: dict[int, list[int]] = defaultdict(list)
-    for ref, seat in places:
-        if (ref, seat) not in ready:
-            wanted[ref].append(seat)
-    valuing = Projection(grades, valued_seats, name, "Valuing decisions", BATCH)
-    return projection.run(db, valuing, partial(_value_batch, model), facts.changing, workers, progress, wanted).keys
+        ready = already_valued(connection, model, places)
+        missing = [place for place in places if place not in ready]
+        for (ref, seat), rake in zip(missing, _rakes(connection, missing), strict=True):
+            wanted[rake][ref].append(seat)
+    done = 0
+
+    def overall(stage: str, count: int, _: int) -> None:
+        progress(stage, done + count, len(missing))
+
+    for rake, seats in wanted.items():
+        valuing, work = Projection(grades, valued_seats, _name(model, rake), STAGE, BATCH), partial(_grade, model, rake)
+        done += projection.run(db, valuing, work, facts.changing, workers, overall, seats).keys
+    return done
 
 
-def valuer_name(model: LearnedModel) -> str:
-    return f"{model.name} {values.VERSION}"
-
-
-def already_valued(connection: Connection, name: str, places: Iterable[Place]) -> set[Place]:
-    query = select(valued_seats.c.hand_ref, valued_seats.c.seat).where(valued_seats.c.model == name)
-    return {
-        (ref, seat)
+def already_valued(connection: Connection, model: LearnedModel, places: Sequence[Place]) -> set[Place]:
+    made = {
+        (ref, seat): name
         for refs in batched(sorted({ref for ref, _ in places}), 5000)
-        for ref, seat in connection.execute(query.where(valued_seats.c.hand_ref.in_(refs)))
+        for ref, seat, name in connection.execute(select(valued_seats).where(valued_seats.c.hand_ref.in_(refs)))
     }
+    rakes = _rakes(connection, places)
+    names = {rake: _name(model, rake) for rake in set(rakes)}
+    return {place for place, rake in zip(places, rakes, strict=True) if made.get(place) == names[rake]}
 
 
-def _value_batch(model: LearnedModel, hands: dict[Key, Hand]) -> Computed:
+def count_valued(db: Engine) -> int:
+    """Count the seats that the current model has graded. Grading adds no event, so a cache watches this instead."""
+    query = select(func.count()).where(valued_seats.c.model.startswith(_name(learned_model(db))))
+    with db.connect() as connection:
+        return connection.execute(query).scalar_one()
+
+
+def _name(model: LearnedModel, rake: Rake | None = None) -> str:
+    return f"{model.name} {values.VERSION} " + (f"{rake.share:g} {rake.cap:g}" if rake else "")
+
+
+def _rakes(connection: Connection, places: Sequence[Place]) -> list[Rake]:
+    ledger = Ledger(connection)
+    kinds = ledger.kind_of[np.searchsorted(ledger["ref"], [ref for ref, _ in places])].tolist()
+    used = {number: ledger.kinds[number] for number in set(kinds)}
+    found = {number: stake_rake(connection, kind.site, kind.stake, kind.simulated) for number, kind in used.items()}
+    return [found[number] for number in kinds]
+
+
+def _grade(model: LearnedModel, rake: Rake, hands: dict[Key, Hand]) -> Computed:
     rows: dict[Key, list[Row]] = {}
     for (ref, seat), hand in hands.items():
-        found = values.graded_decisions(hand, model, [seat])
-        rows[ref, seat] = [(index, *encode_graded(graded).values()) for index, _, graded in found]
+        found = values.valued_decisions(hand, model, rake, [seat])
+        rows[ref, seat] = [(each.place, *encode_graded(values.graded(*each[1:])).values()) for each in found]
     return Computed(rows)

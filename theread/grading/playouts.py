@@ -29,7 +29,6 @@ from theread.engine.draws import cards_left, combo_tables, draw_card, draw_combo
 from theread.engine.jit import inlined, kernel, subroutine
 from theread.engine.ranks import CARD_KEYS, RankTable, combo_rank, rank_table
 from theread.grading.situation import NoValueError, Situation
-from theread.grading.sizes import STRONG_PLAYER
 from theread.poker.games import HOLDEM
 from theread.poker.positions import PLACES
 from theread.ranges.learned.fit import AS_RIVAL
@@ -47,6 +46,7 @@ from theread.ranges.learned.spots import (
     fill_spot,
     waiting,
 )
+from theread.ranges.model import STRONG_PLAYER
 
 _DEALS_EACH = 32  # A trial carries this many opposing hands.
 _CANDIDATES = 8  # This many run-outs are ranked for each one that is played.
@@ -87,7 +87,8 @@ def play_on(situation: Situation, model: LearnedModel, amounts: list[float], tri
     load(states[0], situation.table, big_blind, spot.seat)
     rows[:-_LONGEST] = decision_rows([*situation.line, waiting(spot)])
     options = np.rint(np.array(amounts, dtype=np.float64) * big_blind)
-    return _play(_parts(model.fit.network), seats, states, rows, options, _sample(situation, trials)) / big_blind
+    rake = situation.rake.share, situation.rake.cap * big_blind
+    return _play(_parts(model.fit.network), seats, states, rows, options, rake, _sample(situation, trials)) / big_blind
 
 
 def _sample(situation: Situation, trials: int) -> _Trials:
@@ -207,7 +208,15 @@ def _winnings(betting: Betting, seat: int, ranks: Ints, weights: Weights) -> flo
 
 
 @kernel
-def _play(parts: Parts, seats: _Seats, states: Records, rows: Records, options: Weights, trials: _Trials) -> Weights:
+def _play(
+    parts: Parts,
+    seats: _Seats,
+    states: Records,
+    rows: Records,
+    options: Weights,
+    rake: tuple[float, float],
+    trials: _Trials,
+) -> Weights:
     """``states`` holds the betting as it stands, and one more to play in. ``rows`` has room for the longest line."""
     start: Betting = states[0]
     betting: Betting = states[1]
@@ -247,7 +256,9 @@ def _play(parts: Parts, seats: _Seats, states: Records, rows: Records, options: 
                         odds[action] += weights[deal] * probabilities[action, deal * opposing]
                 if not opposing or betting.live == 2:
                     spent = betting.matched[hero] - start.matched[hero]
-                    value += mass * odds[FOLD] * (betting.pot * opposing - spent)
+                    uncalled = betting.top - betting.bets[seat]
+                    won = betting.pot - min(rake[0] * (betting.pot - uncalled), rake[1])
+                    value += mass * odds[FOLD] * (won * opposing - spent)
                     odds[FOLD] = 0.0
                 roll = trials.rolls[trial, street, seat, turns[street, seat] % _TURNS]
                 drawn, probability = _draw_class(odds, amounts, row.pot, roll)
@@ -265,5 +276,6 @@ def _play(parts: Parts, seats: _Seats, states: Records, rows: Records, options: 
                 fill_action(row, betting, amount)
                 act(betting, amount)
             spent = betting.matched[hero] - start.matched[hero]
-            results[option, trial] = value + mass * (_winnings(betting, hero, trials.ranks[trial], weights) - spent)
+            won = _winnings(betting, hero, trials.ranks[trial], weights) * (1 - min(rake[0], rake[1] / betting.pot))
+            results[option, trial] = value + mass * (won - spent)
     return results

@@ -1,7 +1,7 @@
 """A situation is all that the actor knows: the public state, its own cards, and the model's read of the others."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 from theread.engine.combos import card_mask
@@ -15,6 +15,7 @@ from theread.poker.unfinished import table_of
 from theread.poker.view import Decision, Spot
 from theread.ranges.bayes import Ranges, latest_ranges, mean_result
 from theread.ranges.model import Player, RangeModel, learnable, players_of
+from theread.solver.tree import NO_RAKE, Rake
 
 
 class NoValueError(ValueError):
@@ -23,14 +24,20 @@ class NoValueError(ValueError):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Situation:
-    table: Table  # It is never changed; `after_bet` plays on a copy.
-    big_blind: int
+    hand: Hand  # Only its actions before the decision are looked at.
+    table: Table  # It is never changed; `after_action` plays on a copy.
     names: tuple[str, ...]  # These are the seats' positions.
     line: tuple[Decision, ...]  # These are the decisions so far.
     spot: Spot
     hole: tuple[int, int]
     players: tuple[Player, ...]
     ranges: Ranges
+    rake: Rake = NO_RAKE  # Its cap is in big blinds.
+    given: bool = False  # The user chose the ranges, so they are taken at their word.
+
+    @property
+    def big_blind(self) -> int:
+        return self.hand.big_blind
 
     @property
     def gone(self) -> int:
@@ -41,6 +48,9 @@ class Situation:
     def seed(self) -> int:
         known = ascii((self.hole, self.spot.board, self.table.stacks, [decision.amount for decision in self.line]))
         return int.from_bytes(blake2b(known.encode(), digest_size=8).digest()) >> 1
+
+    def with_ranges(self, ranges: Ranges) -> "Situation":
+        return replace(self, ranges=ranges)
 
     def equity(self, trials: int = 10_000) -> tuple[float, float]:
         """Give the equity against the ranges of ``spot.opponents``, with its standard error."""
@@ -54,6 +64,7 @@ def situation_at(
     hand: Hand,
     index: int | None,
     model: RangeModel,
+    rake: Rake = NO_RAKE,
     players: tuple[Player, ...] | None = None,
     ranges: Ranges | None = None,
     decisions: Sequence[Decision] = (),
@@ -80,14 +91,15 @@ def situation_at(
         raise NoValueError("this decision has no single known board, or no opponent")
     players = players or players_of(hand)
     ranges = ranges or latest_ranges(hand, model, line, players)
-    return Situation(table, hand.big_blind, names, line, spot, (hole[0], hole[1]), players, ranges)
+    return Situation(hand, table, names, line, spot, (hole[0], hole[1]), players, ranges, rake)
 
 
-def after_bet(table: Table, spot: Spot, amount: float, big_blind: int) -> tuple[Table, Decision]:
-    """Give a copy of the table after a check, a bet or a raise that adds so many big blinds."""
-    table = table.copy()
-    chips = min(round(amount * big_blind), table.stacks[spot.seat])
-    kind: Kind = "check" if not chips else "raise" if table.top else "bet"
+def after_action(table: Table, spot: Spot, amount: float, big_blind: int) -> tuple[Table, Decision]:
+    """Give a copy of the table after the action that adds so many big blinds, or after a fold if that is below 0."""
+    table, owed = table.copy(), table.to_call(spot.seat)
+    chips = min(max(round(amount * big_blind), owed), table.stacks[spot.seat]) * (amount >= 0)
+    passive: Kind = "fold" if amount < 0 else "call" if owed else "check"
+    kind: Kind = passive if chips <= owed else "raise" if table.top else "bet"
     decision = Decision(spot, kind, chips / big_blind, chips == table.stacks[spot.seat], len(table.actions))
     table.apply(Action(kind, spot.seat, chips))
     return table, decision

@@ -22,7 +22,10 @@ SERIES = {"postflop": "Going on after the flop", "preflop": "Going on preflop", 
 
 def scope(report: LeakReport) -> str:
     if report["source"] == "train":
-        return f"{report['n']:,} {'simulated ' * report['simulated']}Train answers."
+        earlier = f", {report['earlier_grader']:,} of them graded by the earlier grader" * bool(
+            report["earlier_grader"]
+        )
+        return f"{report['n']:,} {'simulated ' * report['simulated']}Train answers{earlier}."
     sampled = f", a seeded sample of {report['available']:,}" * (report["hands"] < report["available"])
     return f"{report['n']:,} decisions in {report['hands']:,} {'simulated ' * report['simulated']}hands{sampled}."
 

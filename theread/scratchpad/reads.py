@@ -1,4 +1,4 @@
-"""The model reads a draft for each seat's range, the hero's equity and the value of each action."""
+"""The model reads a draft for each seat's range, and the hero's equity."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,10 +10,7 @@ from theread.engine.combos import CLASS_OF, card_mask, unblocked
 from theread.equity.exact import versus_each_combo
 from theread.equity.notation import parse_range
 from theread.equity.sampled import hand_versus_random
-from theread.grading.river import fold_probability
 from theread.grading.situation import Situation
-from theread.grading.values import PRECISE, action_values
-from theread.grading.words import ValueRow, method, value_rows, why
 from theread.hands.replayer import Price, TableView, table_views
 from theread.intervals import margin
 from theread.poker import cards, view
@@ -26,7 +23,6 @@ from theread.poker.words import Line, lines
 from theread.ranges.bayes import GivenRange, mean_result, updates
 from theread.ranges.categories import category_weights
 from theread.ranges.classic import ClassicModel
-from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import Player, RangeModel, players_of
 from theread.ranges.summaries import range_text
 from theread.scratchpad.editing import Draft, seen_cards, textbook
@@ -37,12 +33,6 @@ class SeatRange(NamedTuple):
     now: Weights
     did: str
     edited: bool
-
-
-class Valued(NamedTuple):
-    rows: list[ValueRow]
-    why: str
-    method: str
 
 
 def table_and_lines(hand: Hand, hero: int) -> tuple[TableView, list[Line]]:
@@ -113,8 +103,9 @@ def hero_situation(draft: Draft, ranges: list[SeatRange], players: tuple[Player,
     if table.folded[draft.hero] or table.live == 1 or len(hole) != 2:
         return None
     spot = view.spot_at(table, draft.hero, names[draft.hero], hand.big_blind)
+    given = any(ranges[seat].edited for seat in spot.live)
     line, now = tuple(view.decisions(hand)), tuple(each.now for each in ranges)
-    return Situation(table, hand.big_blind, names, line, spot, (hole[0], hole[1]), players, now)
+    return Situation(hand, table, names, line, spot, (hole[0], hole[1]), players, now, given=given)
 
 
 def price_of(situation: Situation) -> Price:
@@ -126,14 +117,6 @@ def price_of(situation: Situation) -> Price:
         random, _ = hand_versus_random(HOLDEM, situation.hole, count, spot.board, situation.seed)
     against = "the range" if count == 1 else f"{count} ranges"
     return Price(equity, margin(stderr), spot.required_equity * (situation.table.actor == spot.seat), against, random)
-
-
-def valued(situation: Situation, model: LearnedModel, equity: float) -> Valued:
-    spot, values = situation.spot, action_values(situation, model, PRECISE)
-    folds = {
-        each.amount: fold_probability(situation, model, each.amount) for each in values.options if each.kind == "raise"
-    }
-    return Valued(value_rows(spot, values, folds), why(spot, equity, values, folds), method(spot, values))
 
 
 def textbook_note() -> str:

@@ -7,7 +7,7 @@ pot. All the lines of betting on one board share the order of its hands, so sixt
 import numpy as np
 
 from theread.engine.arrays import LANES, Floats, Ints, Records
-from theread.engine.jit import inlined, kernel, subroutine
+from theread.engine.jit import borrowing, inlined, kernel
 from theread.engine.lanes import if_positive, lanes_to_rows, larger, load, prefetch, rows_to_lanes, spread, store
 from theread.solver.layout import Choice, Holding, Layout, Link, Place, Street
 from theread.solver.tree import SUM
@@ -58,13 +58,13 @@ def sweep(layout: Layout, scratch: Floats, steps: Ints, player: int, round_: int
                     _follow(layout.links, place.up[player, 0], place.up[player, 1], scratch, layout.block, target)
 
 
-@subroutine
+@borrowing
 def _pack(scratch: Floats, rows: Ints, lane: int, count: int, block: int) -> None:
     for hand in range(0, count, LANES):
         rows_to_lanes(scratch, rows, lane, hand, block + hand * LANES)
 
 
-@subroutine
+@borrowing
 def _unpack(scratch: Floats, rows: Ints, lane: int, count: int, block: int) -> None:
     for hand in range(0, count, LANES):
         lanes_to_rows(scratch, rows, lane, hand, block + hand * LANES)
@@ -76,7 +76,7 @@ def _clear(scratch: Floats, start: int, end: int) -> None:
         store(scratch, place, spread(0))
 
 
-@subroutine
+@borrowing
 def _follow(links: Records, first: int, end: int, scratch: Floats, source: int, target: int) -> None:
     for index in range(first, end):
         link: Link = links[np.uint64(index)]
@@ -84,7 +84,7 @@ def _follow(links: Records, first: int, end: int, scratch: Floats, source: int, 
         store(scratch, place, load(scratch, place) + spread(link.weight) * load(scratch, source + link.source * LANES))
 
 
-@subroutine
+@borrowing
 def _receive(layout: Layout, scratch: Floats, place: Place, street: Street, player: int) -> None:
     """Put the opponent's range into the street's first rows."""
     other, rows = 1 - player, layout.rows[2]
@@ -100,7 +100,7 @@ def _receive(layout: Layout, scratch: Floats, place: Place, street: Street, play
         _unpack(scratch, rows, lane, place.counts[other], layout.block)
 
 
-@subroutine
+@borrowing
 def _descend(layout: Layout, scratch: Floats, place: Place, street: Street, player: int, round_: int) -> None:
     """Split the opponent's range at each of their decisions, and add their play to the average."""
     choices, regrets, sums, locks = layout.choices, layout.regrets, layout.sums, layout.locks
@@ -141,7 +141,7 @@ def _descend(layout: Layout, scratch: Floats, place: Place, street: Street, play
                     store(scratch, row + child * width + hand, played)
 
 
-@subroutine
+@borrowing
 def _ascend(layout: Layout, scratch: Floats, place: Place, street: Street, player: int, round_: int) -> None:
     """Take the values back to the street's first rows, and update the player's regrets."""
     choices, regrets, sums, locks = layout.choices, layout.regrets, layout.sums, layout.locks
@@ -182,7 +182,7 @@ def _ascend(layout: Layout, scratch: Floats, place: Place, street: Street, playe
                 store(regrets, at, regret + (load(scratch, row + child * width + hand) - best))
 
 
-@subroutine
+@borrowing
 def _settle(layout: Layout, scratch: Floats, place: Place, street: Street, player: int) -> None:
     """Turn the ranges at the street's ends into values, and those at its deals into blocks for the next boards."""
     mine, theirs, sources = place.counts[player], place.counts[1 - player], layout.rows[player]
@@ -226,7 +226,7 @@ def _count_cards(holding: Holding, scratch: Floats, source: int, cards: int) -> 
     store(scratch, cards + holding.second, load(scratch, cards + holding.second) + reach)
 
 
-@subroutine
+@borrowing
 def _by_rank(own: Records, other: Records, scratch: Floats, block: int, out: int, cards: int) -> int:
     """Give each hand the weight that it beats, and half of what it ties, by running sums for the whole and each card.
 
@@ -254,7 +254,7 @@ def _by_rank(own: Records, other: Records, scratch: Floats, block: int, out: int
     return theirs
 
 
-@subroutine
+@borrowing
 def _by_equity(shares: Floats, mine: int, theirs: int, scratch: Floats, block: int, out: int) -> None:
     """Four hands go together, so that no sum waits for another. The last four may overlap those before."""
     for start in range(0, mine, 4):
@@ -278,7 +278,7 @@ def _by_equity(shares: Floats, mine: int, theirs: int, scratch: Floats, block: i
         store(scratch, out + (start + 3) * LANES, d)
 
 
-@subroutine
+@borrowing
 def _pay(
     own: Records, other: Records, done: int, scratch: Floats, block: int, out: int, cards: int, payoffs: Floats,
     base_at: int, prize_at: int,

@@ -23,7 +23,6 @@ class TooLargeError(ValueError):
 class Rake(NamedTuple):
     share: float = 0.0  # of the pot
     cap: float = np.inf  # It is in the units of the pot.
-    before_flop: bool = False  # A raised pot is raked although no flop is dealt.
 
 
 NO_RAKE = Rake()

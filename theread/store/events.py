@@ -41,6 +41,18 @@ TRAIN_ANSWERED = "train-answered"
 MATCH_PLAYED = "match-played"
 EVENT_LOST = "event-lost"
 
+# A Train answer from the earlier grader keeps its grade, and is told by having none of these.
+_SINCE_THE_SOLVER = (
+    "verdict",
+    "sizing",
+    "missed",
+    "amount",
+    "best_amount",
+    "baseline",
+    "against",
+    "invested",
+    "opponents",
+)
 # An event's first upcaster turns a payload of version 1 into one of version 2, its second turns 2 into 3, and so on.
 UPCASTERS: dict[str, tuple[Callable[[Payload], Payload], ...]] = {
     IMPORT_STARTED: (lambda old: old | {"origin": "", "reading": 1},),
@@ -62,7 +74,8 @@ UPCASTERS: dict[str, tuple[Callable[[Payload], Payload], ...]] = {
     WEIGHTS_STORED: (),
     MODEL_CHOSEN: (),
     AUDIT_RUN: (),
-    TRAIN_ANSWERED: (),  # An answer holds a hand, so it needs a new version whenever HAND_RECORDED gets one.
+    # An answer holds a hand, so it needs a new version whenever HAND_RECORDED gets one.
+    TRAIN_ANSWERED: (lambda old: old | {"graded": dict.fromkeys(_SINCE_THE_SOLVER) | old["graded"]},),
     MATCH_PLAYED: (),
     EVENT_LOST: (),
 }

@@ -241,6 +241,12 @@ grades = sa.Table(
     required("best", Text),
     required("correct", Boolean),
     required("loss", Double),
+    Column("verdict", Text),
+    *(
+        Column(name, Double)
+        for name in ("sizing", "missed", "amount", "best_amount", "baseline", "against", "invested")
+    ),
+    Column("opponents", SmallInteger),
     sqlite_with_rowid=False,
 )
 
@@ -268,6 +274,6 @@ bot_decisions = sa.Table(
 # These rows take hours to work out for a large database, and follow from a hand and a model, whatever the facts say.
 OF_A_MODEL = (reads, decisions, valued_seats, grades, bot_hands, bot_decisions)
 
-REVISION = "0002"  # These tables are at this Alembic revision.
+REVISION = "0003"  # These tables are at this Alembic revision.
 # The rows of these tables are worked out from one hand, and so go when it changes or is withdrawn.
 OF_A_HAND = tuple(table for table in metadata.tables.values() if "hand_ref" in table.c and table is not supplies)

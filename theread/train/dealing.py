@@ -13,21 +13,22 @@ import numpy as np
 from theread.engine.combos import COMBOS
 from theread.grading.aim import SEATS, Aim
 from theread.grading.situation import situation_at
-from theread.grading.sizes import STRONG_PLAYER, in_reach
 from theread.poker import view
 from theread.poker.hand import BOARD_CARDS, Hand
 from theread.poker.unfinished import after_cards, after_move, holding, new_hand, table_of
 from theread.poker.view import Spot
 from theread.ranges.bayes import latest_ranges
 from theread.ranges.learned.model import LearnedModel
-from theread.ranges.learned.spots import ALL_IN, CALL, CLASSES, FOLD, SMALLEST
-from theread.ranges.model import Player
+from theread.ranges.learned.spots import ALL_IN, CALL, CLASSES, FOLD, SHORT_STACK, SMALLEST
+from theread.ranges.model import STRONG_PLAYER, Player
 
 _CLOSE = 0.55  # This share of bets is faced with a hand near the edge of going on.
 _STREET_ODDS, _FACING, _THREE_WAY = (2, 3, 2.5, 2.5), 0.8, 0.12
 _STACKS = (100, 100, 100, 100, 25, 40, 60, 80, 150)
 _RAISES_FACED = ((1,) * 11 + (2,) * 7 + (3,) * 2, (1,) * 7 + (2,))  # The first is for before the flop.
 _RAREST_SIZE = 0.004  # The model's read of a size taken by less of a range than this is a guess.
+_LEAST_SUPPORT = 100  # The network must have been trained on so many bets of the size on the street.
+_LARGEST_ALL_IN = (4.0, 2.0)  # The data on going all in ends at so many pots, preflop and later, but for short stacks.
 _LOWEST_PRICE = 0.08  # Anything cheaper is no decision.
 _ATTEMPTS, _HOLDINGS = 120, 40
 
@@ -82,7 +83,7 @@ def _bet_up_to(
         probabilities, _, amounts = model.policy(line, spot, players[seat], players)
         odds = latest_ranges(hand, model, line, players)[seat] @ probabilities
         for size in range(SMALLEST, CLASSES):
-            usable = odds[size] >= _RAREST_SIZE and in_reach(spot, size, amounts[size], model)
+            usable = odds[size] >= _RAREST_SIZE and _in_reach(spot, size, amounts[size], model)
             odds[size] *= usable and (size < ALL_IN or (arrived and spot.raises + 1 == raises))
         if arrived:
             # The last bet is an opponent's, the one before it the hero's, and so on back.
@@ -100,6 +101,15 @@ def _bet_up_to(
     return None
 
 
+def _in_reach(spot: Spot, action: int, amount: float, model: LearnedModel) -> bool:
+    """Say whether the network was trained on enough bets like this one."""
+    pots = (amount - spot.to_call) / (spot.pot + spot.to_call)
+    short = not spot.street and spot.effective_stack + spot.bet <= SHORT_STACK
+    if action == ALL_IN and pots > _LARGEST_ALL_IN[spot.street > 0] and not short:
+        return False
+    return model.support(spot.street, action) >= _LEAST_SUPPORT
+
+
 def _with_cards(rng: Random, model: LearnedModel, hand: Hand, players: tuple[Player, ...], spot: Spot) -> Hand:
     line, close = view.decisions(hand), spot.to_call and rng.random() < _CLOSE
     own = latest_ranges(hand, model, line, players)[spot.seat]
@@ -109,7 +119,7 @@ def _with_cards(rng: Random, model: LearnedModel, hand: Hand, players: tuple[Pla
     holes = [tuple(COMBOS[combo].tolist()) for combo in rng.choices(range(len(COMBOS)), own.tolist(), k=_HOLDINGS)]
     if not spot.street:
         return holding(hand, spot.seat, holes[0])
-    situation = situation_at(holding(hand, spot.seat, holes[0]), None, model, players)
+    situation = situation_at(holding(hand, spot.seat, holes[0]), None, model, players=players)
     equities = np.array([replace(situation, hole=hole).equity(trials=300)[0] for hole in holes])
     wanted = rng.gauss(spot.required_equity + 0.03 * (spot.street < 3), 0.07) if close else rng.uniform(0.05, 0.8)
     return holding(hand, spot.seat, holes[int(np.abs(equities - wanted).argmin())])

@@ -31,7 +31,7 @@ def simulated_answers(model: LearnedModel, count: int = 400, seed: int = 0) -> I
         at = FIRST_DAY + timedelta(days=DAYS * sitting // max(sittings - 1, 1), seconds=25 * place)
         question = Question(*deal_spot(rng, model, Aim(facing_bet=rng.random() < 0.92 or None), UNKNOWN_PLAYER))
         skill = min(max(3 * number / count - 1, 0), 1)
-        yield grade_answer(model, question, _choose(rng, question.situation(model), skill), at.isoformat())
+        yield grade_answer(model, question, _choose(rng, question.situation(model), skill), at=at.isoformat())
 
 
 def _choose(rng: Random, situation: Situation, skill: float) -> Choice:

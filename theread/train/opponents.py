@@ -2,14 +2,13 @@
 
 from sqlalchemy import Engine
 
-from theread.grading.sizes import STRONG_PLAYER
 from theread.hands.filters import Filters, subjects
 from theread.hands.listing import sample_hands
 from theread.hands.people import model_player, roster
 from theread.poker.games import HOLDEM
 from theread.poker.hand import Hand
 from theread.ranges.learned.model import LearnedModel
-from theread.ranges.model import Player
+from theread.ranges.model import STRONG_PLAYER, Player
 
 UNKNOWN, _POOL = "unknown", "pool "
 UNKNOWN_PLAYER = Player("", "", anonymous=True)  # The network reads it as one of a pool that it has not met.

@@ -7,26 +7,29 @@ from datetime import UTC, datetime
 from random import Random
 from typing import Any
 
+from sqlalchemy import Engine
+
 from theread.engine.combos import combo_index
 from theread.grading.aim import Aim
-from theread.grading.answers import Answer, decode_player, decode_value_row, encode_player, encode_value_row
-from theread.grading.river import fold_probability
+from theread.grading.answers import Answer, decode_player, encode_advice, encode_player
+from theread.grading.rake import rake_against
 from theread.grading.situation import NoValueError, Situation, situation_at
-from theread.grading.sizes import STRONG_PLAYER
-from theread.grading.values import GRADING, PLAIN_FOLD, Graded, action_values, graded
-from theread.grading.words import ValueRow, label, method, value_rows, why
+from theread.grading.values import Graded, action_values, graded
+from theread.grading.words import advice, judged, label
 from theread.poker import cards, view
 from theread.poker.hand import Hand
 from theread.poker.identity import hand_id
 from theread.poker.unfinished import Choice, cut
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.learned.spots import FOLD
-from theread.ranges.model import Player, learnable, players_of
+from theread.ranges.model import STRONG_PLAYER, Player, learnable, players_of
+from theread.solver.tree import NO_RAKE, Rake
 from theread.store.events import decode_hand, encode_hand, spot_key
 from theread.train.dealing import NoSpotError, deal_spot
 from theread.train.opponents import UNKNOWN_PLAYER
 
 _GAPS = (4, 20)  # A spot returns so many answers after a miss, and once more after it is then got right.
+_PLAIN_FOLD = 0.97  # A preflop fold that a strong player makes this surely is not worth asking.
 _RECENT = 200  # A drill looks at no more misses or answers than this.
 _LIKE_A_MISS, _PRICE_BAND = 0.7, 0.05  # This share of a drill's spots is priced within this band of a miss.
 
@@ -55,8 +58,11 @@ class Question:
     def id(self) -> str:
         return f"{self.key} {self.repeat}"
 
-    def situation(self, model: LearnedModel) -> Situation:
-        return situation_at(self.hand, None, model, self.players)
+    def situation(self, model: LearnedModel, rake: Rake = NO_RAKE) -> Situation:
+        return situation_at(self.hand, None, model, rake, self.players)
+
+    def rake(self, db: Engine) -> Rake:
+        return rake_against(db, next((player for player in self.players if player != STRONG_PLAYER), STRONG_PLAYER))
 
 
 def next_question(model: LearnedModel, plan: Plan, history: Sequence[Answer]) -> Question:
@@ -91,14 +97,11 @@ def next_question(model: LearnedModel, plan: Plan, history: Sequence[Answer]) ->
     return fresh(plan.aim)
 
 
-def grade_answer(model: LearnedModel, question: Question, choice: Choice, at: str = "") -> Answer:
+def grade_answer(model: LearnedModel, question: Question, choice: Choice, rake: Rake = NO_RAKE, at: str = "") -> Answer:
     """Grade a choice, to be shown and recorded. ``at`` is the time of a simulated answer; a person's is now."""
-    situation = question.situation(model)
+    situation = question.situation(model, rake)
     spot, (equity, stderr) = situation.spot, situation.equity()
-    values = action_values(situation, model, GRADING)
-    folds = {
-        each.amount: fold_probability(situation, model, each.amount) for each in values.options if each.kind == "raise"
-    }
+    values = action_values(situation, model, spot.to_call if choice == "call" else None)
     chosen = values.of_kind(choice)
     shown = {
         "hand": json.loads(encode_hand(question.hand)),
@@ -107,15 +110,14 @@ def grade_answer(model: LearnedModel, question: Question, choice: Choice, at: st
         "repeat": question.repeat,
         "model": model.name,
         "equity_stderr": stderr,
-        "values": [encode_value_row(row) for row in value_rows(spot, values, folds)],
         "chosen": label(spot, chosen),
-        "why": why(spot, equity, values, folds),
-        "method": method(spot, values),
+        "verdict": judged(spot, chosen, values.grade(chosen)),
+        **encode_advice(advice(situation, values)),
     }
     if heroes := [seat for seat, player in enumerate(question.players) if player.hero]:
         shown["heroes"] = heroes  # They are kept apart from the players, which are part of the spot's key.
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S")
-    return Answer(question.id, at or now, bool(at), graded(situation.line, spot, equity, values, chosen), shown)
+    return Answer(question.id, at or now, bool(at), graded(situation, values, chosen)._replace(equity=equity), shown)
 
 
 def asked(answer: Answer) -> Question:
@@ -127,10 +129,6 @@ def asked(answer: Answer) -> Question:
         for seat, each in enumerate(shown["players"])
     )
     return Question(hand, players, origin, shown["repeat"])
-
-
-def shown_values(answer: Answer) -> list[ValueRow]:
-    return [decode_value_row(row) for row in answer.shown["values"]]
 
 
 def due(history: Sequence[tuple[str, bool]]) -> list[int]:
@@ -168,7 +166,7 @@ def _from_own_hands(rng: Random, model: LearnedModel, plan: Plan, answered: set[
                 continue
             if not spot.street:
                 folds = model.policy(decisions[:index], spot, STRONG_PLAYER).probabilities[combo_index(*hole), FOLD]
-                if folds > PLAIN_FOLD or (plan.aim.street is None and rng.random() < 0.7):
+                if folds > _PLAIN_FOLD or (plan.aim.street is None and rng.random() < 0.7):
                     continue
             question = Question(cut(hand, decision.step, seat), players, (hand_id(hand), index, decision.action))
             try:

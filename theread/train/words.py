@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean, stdev
 
+from theread.grading.answers import Answer
 from theread.grading.values import Graded
 from theread.grading.words import blinds, verb
 from theread.hands.replayer import TableView
@@ -56,7 +57,10 @@ def quick_sizes(spot: Spot, limits: tuple[float, float]) -> dict[str, float]:
     return {label: round(to, 1) for label, to in sizes.items() if least <= round(to, 1) < most} | {"All in": most}
 
 
-def verdict(spot: Spot, graded: Graded) -> str:
+def verdict(spot: Spot, answer: Answer) -> str:
+    if not answer.by_earlier_grader:
+        return str(answer.shown["verdict"])
+    graded = answer.graded
     chosen, best = verb(spot, graded.choice), verb(spot, graded.best).lower()
     return f"{chosen} is correct" if graded.correct else f"{chosen} costs {graded.loss:.2f} bb: {best} instead"
 
@@ -68,6 +72,8 @@ def scores(history: Sequence[Graded]) -> list[tuple[str, str, str]]:
     tiles = [
         ("Correct", f"{right} of {count}", f"the latest of {len(history):,}" if count < len(history) else "so far")
     ]
+    if earlier := sum(each.verdict is None for each in latest):
+        tiles[0] = (*tiles[0][:2], f"{tiles[0][2]}, {earlier} by the earlier grader")
     if count < FEWEST:
         return [*tiles, ("Lost per spot", "–", f"shown from {FEWEST} answers")]
     losses = [each.loss for each in latest]

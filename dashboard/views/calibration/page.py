@@ -7,12 +7,14 @@ from typing import Any
 import altair as alt
 import pandas as pd
 import streamlit as st
+from sqlalchemy import Engine
 
 from theread.audit import bet_words, words
+from theread.audit.grades import GradeCheck, checked_grades
 from theread.audit.report import LatestAudit, given_filters, latest_audit
 from theread.audit.words import BEST, MEASURE_NAMES, MODEL_NAMES, TOO_LITTLE, WHOSE, Part, bounds, interval
 from theread.dashboard import data, jobs
-from theread.dashboard.links import hand_url, player_url
+from theread.dashboard.links import hand_url, page_url, player_url
 from theread.dashboard.theme import AMBER, BLUE, GREEN, GREY
 from theread.dashboard.widgets.blocks import (
     empty_state,
@@ -32,8 +34,10 @@ from theread.dashboard.widgets.blocks import (
 from theread.dashboard.widgets.cards import cards_html
 from theread.dashboard.widgets.charts import show_chart
 from theread.dashboard.widgets.filters import filter_bar
+from theread.grading.grades import count_valued
 from theread.hands.filter_words import filter_labels
 from theread.hands.filters import Filters, choices
+from theread.intervals import Figure
 from theread.poker.bet_sizes import SIZE_LABELS
 
 GROUPS = {"Street": "by_street", "Player": "by_player", "Month": "by_month", "Site": "by_site"}
@@ -319,6 +323,37 @@ def diagram(points: Sequence[tuple[float, Part]], said: str, happened: str, colo
     )
 
 
+def grade_check(db: Engine, filters: Filters, valued: int) -> GradeCheck | None:
+    """Grading adds rows but no event, so the count of graded hands is part of the cache's key."""
+    return checked_grades(db, filters)
+
+
+def show_grades(check: GradeCheck | None) -> None:
+    section("Are the grades right?", "What the grader expected your actions to win, beside what they really won.")
+    if check is None:
+        advice = "This needs graded hands of a player whose cards are always known, such as your own."
+        return empty_state("Nothing to check yet", advice, ("Grade your hands", page_url("leaks")))
+    for finding in check.findings:
+        notice(*finding)
+    titles = ("Decisions", "Number", "Expected, bb", "Really won, bb", "Difference")
+    rows = [
+        ("", [row.name, f"{row.won['n']:,}", minus(f"{row.expected:+.2f}"), *map(amount_html, (row.won, row.gap))])
+        for row in check.rows
+    ]
+    st.html(list_html(titles, rows, right=titles[1:]))
+    note(
+        "The expected value is the baseline's, which no fit on these hands can flatter. Results count from the "
+        "decision on, with an all-in at its equity. You win more than the baseline where opponents play worse than it "
+        "does, and less where you play on worse. Small print is the 95% interval, clustered by hand."
+    )
+
+
+def amount_html(figure: Figure) -> str:
+    if figure["value"] is None:
+        return f"<small>{TOO_LITTLE}</small>"
+    return minus(f"{figure['value']:+.2f} <small>{figure['low']:+.2f} to {figure['high']:+.2f}</small>")
+
+
 filters = filter_bar()
 chosen, last = given_filters(filters), data.report(latest_audit, filters)
 with toolbar():
@@ -339,3 +374,4 @@ elif not jobs.busy():
         "Press Run the audit. It fits the model on your earlier hands, hides the cards of the later ones, and counts "
         "how often the ranges were right. It takes a few minutes at most, and changes none of your ranges.",
     )
+show_grades(data.report(grade_check, filters, count_valued(data.database())))

@@ -27,7 +27,10 @@ from theread.dashboard.widgets.cards import cards_html, table_html
 from theread.dashboard.widgets.charts import show_chart
 from theread.dashboard.widgets.fits import model_in_view, model_switch
 from theread.dashboard.widgets.ranges import show_range
+from theread.dashboard.widgets.study import closer_look, show_advice, show_verdict
 from theread.engine.arrays import Weights
+from theread.grading.review import reviewed
+from theread.grading.situation import NoValueError
 from theread.hands import replayer
 from theread.hands.fits import learned_model, named_model
 from theread.hands.replayer import Frame, Price, decisions_of, price, range_change
@@ -36,7 +39,7 @@ from theread.poker.games import GAMES, HOLDEM
 from theread.poker.hand import Hand
 from theread.poker.positions import positions
 from theread.poker.words import Line
-from theread.ranges.model import RangeModel, out_of_depth
+from theread.ranges.model import RangeModel, learnable, out_of_depth
 from theread.ranges.summaries import (
     class_name,
     combo_weights,
@@ -184,23 +187,37 @@ def _against_price(price: Price) -> tuple[str, str]:
 
 
 def _second_opinions(hand_id: str, hand: Hand, played: Sequence[Frame], face_up: Sequence[int]) -> None:
-    """Offer the bot and the Read page for the decision that the gauge prices, and the solver for the latest one."""
-    asked = False
+    """Offer the grade, the bot and Read for the decision that the gauge prices, and the solver for the latest one."""
+    asked = graded = False
     with toolbar():
         for index, _, read in decisions_of(played, face_up)[-1:]:
             if "?" not in hand.seats[read.decision.spot.seat].cards:
+                graded = learnable(hand) and st.toggle("Grade", key="grade", persist_state="session")
                 asked = st.toggle("Ask the bot", key="ask the bot", persist_state="session")
                 if hand.game == HOLDEM.key:
                     _link("Try another line from here", read_url(hand_id, index))
         for latest, _, read in decisions_of(played, range(len(hand.seats)))[-1:]:
             if street_start(hand, read.decision.step):
                 _link("Solve this spot", solver_url(hand_id, latest, st.session_state.viewer))
+    if graded:
+        _grade(hand_id, index)
     if asked:
         from theread.dashboard.widgets.bot_advice import bot_advice  # The bot is slow to load.
 
         with st.spinner("Asking the bot…"):
             if not bot_advice(hand, index):
                 note("The bot plays no-limit hold'em and heads-up Short Deck PLO5 only.")
+
+
+def _grade(hand_id: str, index: int) -> None:
+    answers, full = st.container(), closer_look()
+    with answers:
+        try:
+            review = data.report(reviewed, hand_id, index, full)
+        except NoValueError as error:
+            return note(f"This decision has no grade: {error}.")
+        show_verdict(review.title, review.correct)
+        show_advice(review.advice, review.chosen)
 
 
 def _link(label: str, url: str) -> None:

@@ -31,11 +31,11 @@ from theread.dashboard.widgets.charts import show_chart, zero_line
 from theread.dashboard.widgets.filters import filter_bar
 from theread.dashboard.widgets.people import hero_notices
 from theread.grading.aim import Aim
+from theread.grading.grades import count_valued
 from theread.hands.filters import Filters, choices
 from theread.leaks import words
 from theread.leaks.report import (
     answered_leaks,
-    count_valued,
     next_sample,
     played_leaks,
 )
@@ -67,7 +67,7 @@ def show_progress(report: LeakReport) -> None:
     if report["source"] == "train":
         empty_state("No verdict yet", words.verdict(report), ("Train", page_url("train")))
     elif report["hands"] < report["available"]:
-        empty_state("No verdict yet", f"{words.verdict(report)} Valuing takes about 10 seconds for 1,000 hands.")
+        empty_state("No verdict yet", f"{words.verdict(report)} Grading takes about half a minute for 1,000 hands.")
     else:
         empty_state("No verdict yet", f"{words.verdict(report)} Only no-limit hold'em with known cards counts.")
 
@@ -227,6 +227,5 @@ for warning in found["warnings"]:
     notice(warning)
 if found["ready"]:
     show_report(found)
-    note("Values are against the opponents as modelled, before rake. They are not a solver's equilibrium.")
 else:
     show_progress(found)

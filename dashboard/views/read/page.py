@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from html import escape
 from random import Random
 from typing import Any
 
@@ -18,12 +17,15 @@ from theread.dashboard.widgets.keeping import keep_in_tab
 from theread.dashboard.widgets.ranges import show_range
 from theread.dashboard.widgets.study import (
     choose_opponent,
+    closer_look,
     equities_html,
     learned,
+    show_advice,
     story_html,
-    values_html,
 )
-from theread.grading.words import CAVEAT, blinds, verb
+from theread.grading.rake import rake_against
+from theread.grading.values import action_values
+from theread.grading.words import Advice, advice, blinds, verb
 from theread.hands.filters import subjects
 from theread.hands.listing import load_hand
 from theread.hands.replayer import seat_among, viewpoint
@@ -33,7 +35,7 @@ from theread.poker.positions import POSITIONS, seat_positions
 from theread.poker.view import Spot, decisions
 from theread.poker.words import describe
 from theread.ranges.classic import ClassicModel
-from theread.ranges.model import Player, out_of_depth, players_of
+from theread.ranges.model import Player, learnable, out_of_depth, players_of
 from theread.ranges.summaries import likeliest_combos
 from theread.scratchpad import editing, reads
 from theread.scratchpad.editing import Draft, DraftSetup
@@ -233,9 +235,11 @@ def range_column(draft: Draft, read: SeatRange, seat: int, position: str) -> Non
 
 
 def value_column(draft: Draft, ranges: list[SeatRange], players: tuple[Player, ...], classic: bool) -> None:
-    def work_out(_: Engine, *key: object) -> reads.Valued:
+    def work_out(db: Engine, full: bool, *key: object) -> Advice:
         assert situation
-        return reads.valued(situation, learned(), price.equity)
+        rake = rake_against(db, players[situation.spot.live[0]])
+        graded = replace(situation, rake=rake, given=situation.given or classic)
+        return advice(graded, action_values(graded, learned(), full=full))
 
     if (situation := reads.hero_situation(draft, ranges, players)) is None:
         missing = "?" in draft.hand.seats[draft.hero].cards
@@ -246,11 +250,14 @@ def value_column(draft: Draft, ranges: list[SeatRange], players: tuple[Player, .
     if situation.table.actor != draft.hero:
         note("The value of each of your actions appears here when it is your turn.")
         return
-    valued = data.report(work_out, replace(draft, undone=()), players, classic)
-    st.html(values_html(valued.rows))
-    st.html(f'<p class="tr-why">{escape(valued.why)}</p>')
-    replies = " The classic prior has no bet sizes, so the replies are the learned model's." * classic
-    note(f"{CAVEAT} {valued.method}{replies}")
+    if not learnable(draft.hand):
+        note("Actions are valued in no-limit hold'em only, and not in bomb pots.")
+        return
+    with st.container():
+        answers = st.container()
+        full = bool(situation.spot.street) and closer_look()
+    with answers:
+        show_advice(data.report(work_out, full, replace(draft, undone=()), players, classic))
 
 
 follow_address()

@@ -1,6 +1,5 @@
 """Train: one spot at a time. The range, the equity and the values stay hidden until the user has chosen."""
 
-from html import escape
 from typing import Any, get_args
 
 import streamlit as st
@@ -15,13 +14,14 @@ from theread.dashboard.widgets.study import (
     choose_opponent,
     equities_html,
     learned,
+    show_advice,
+    show_verdict,
     story_html,
-    values_html,
 )
 from theread.grading.aim import SEATS, SIDES
-from theread.grading.answers import Answer, read_answers, settle_answer
+from theread.grading.answers import Answer, read_answers, settle_answer, shown_advice
 from theread.grading.situation import Situation
-from theread.grading.words import CAVEAT, blinds, verb
+from theread.grading.words import blinds, verb
 from theread.poker.hand import STREETS
 from theread.poker.unfinished import Choice
 from theread.ranges.summaries import likeliest_combos
@@ -29,7 +29,7 @@ from theread.scratchpad import reads
 from theread.scratchpad.editing import Draft
 from theread.train.dealing import NoSpotError
 from theread.train.opponents import UNKNOWN, acquaintance, opponent, own_hands
-from theread.train.questions import Plan, Question, grade_answer, next_question, shown_values
+from theread.train.questions import Plan, Question, grade_answer, next_question
 from theread.train.words import choices, prompt, scores, verdict
 
 MENUS = {
@@ -125,22 +125,20 @@ def buttons(question: Question, situation: Situation, answer: Answer | None) -> 
 
 
 def show_grading(question: Question, situation: Situation, answer: Answer) -> None:
-    tone, shown = "good" if answer.graded.correct else "bad", answer.shown
-    title = escape(verdict(situation.spot, answer.graded))
-    st.html(f'<div class="tr-panel tr-verdict {tone}"><h2>{title}</h2><p>{escape(shown["why"])}</p></div>')
+    show_verdict(verdict(situation.spot, answer), answer.graded.correct)
     st.html(equities_html(reads.price_of(situation)._replace(equity=answer.graded.equity)))
-    st.html(values_html(shown_values(answer), shown["chosen"]))
+    show_advice(shown_advice(answer), answer.shown["chosen"])
     if question.origin:
         hand_id, index, action = question.origin
         link = link_html(hand_url(hand_id, index), "See the hand")
         st.html(f'<p class="tr-why">At the table you chose to {action}. {link}</p>')
-    note(f"{CAVEAT} {shown['method']}")
 
 
 def choose(question: Question, choice: Choice) -> None:
     if state.get("question") == question and not state.answer:
-        with st.spinner("Playing it out… The first time also compiles the code, which can take half a minute."):
-            state.answer = settle_answer(data.database(), grade_answer(learned(), question, choice))
+        with st.spinner("Solving… The first time also compiles the code, which can take half a minute."):
+            db = data.database()
+            state.answer = settle_answer(db, grade_answer(learned(), question, choice, question.rake(db)))
 
 
 def move_on(question: Question) -> None:

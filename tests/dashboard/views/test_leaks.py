@@ -3,9 +3,9 @@ from tests.dashboard.reading import markup, press, words
 from tests.made_hands import made_hand, store
 from theread.dashboard import jobs
 from theread.grading.answers import Answer, record_answers
+from theread.grading.samples import value_hands
 from theread.grading.values import Graded
 from theread.hands.filters import Filters
-from theread.leaks.report import value_hands
 
 
 def test_the_page_offers_to_value_hands_and_then_links_the_costliest(empty, own_db, monkeypatch):

@@ -1,0 +1,55 @@
+"""The command that grades the decisions in a file."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from theread.cli.options import Json, Workers, database, worker_count
+from theread.cli.output import complain, count, print_json, print_refusals, say
+
+
+def grade(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(exists=True, readable=False, help="Hands, finished or not.")],
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this seat. [default: each whose cards are known]")
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="The effort that the pages and `leaks` use.")] = False,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Grade each decision in a file against proper play, and against its opponents. Nothing is stored."""
+    from theread.grading.files import grade_file
+    from theread.importers.entries import Refusal
+
+    refused, verdicts, lost, last = [], Counter[str](), 0.0, None
+    for found in grade_file(database(context, quiet=True), file, player, not quick, worker_count(workers)):
+        if isinstance(found, Refusal):
+            refused.append(found)
+            continue
+        record = found.record
+        verdicts[record["verdict"]] += 1
+        lost += record["loss_bb"]
+        if json:
+            print_json(record)
+            continue
+        if last is None or record["number"] != last["number"] or record["index"] <= last["index"]:
+            say(f"Hand {record['number'] or 'without a number'}")
+        say(
+            f"  {record['player']}, {record['street']}: {found.sentence}."
+            + " This is an estimate." * record["estimate"]
+        )
+        if exploit := record["exploit"]:
+            gain, risk = exploit["gain_bb"], exploit["risk_bb"]
+            say(f"    Against the read, a {exploit['action']} gains {gain:.2f} bb and risks {risk:.2f} bb.")
+        last = record
+    if not verdicts:
+        whose = f"the cards of {player}" if player else "a seat's cards"
+        complain(f"nothing to grade: only no-limit hold'em is graded, and only where {whose} are known")
+    elif not json:
+        tally = ", ".join(f"{verdicts[name]:,} {name}" for name in ("fine", "inaccuracy", "mistake", "unclear"))
+        say(f"{count(verdicts.total(), 'decision')} lost {lost:,.1f} bb: {tally}.")
+    print_refusals(refused)
+    raise typer.Exit(1 if refused else 0)

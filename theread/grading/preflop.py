@@ -1,0 +1,63 @@
+"""The values of a decision before the flop."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from theread.engine.arrays import Weights
+from theread.engine.betting import FOLDS, NOBODY
+from theread.engine.combos import CLASS_OF, combo_index
+from theread.equity.preflop import EXAMPLES
+from theread.grading.opponents import is_known, learned_play, mixed, range_trust
+from theread.grading.options import Evidence, Values, values_of
+from theread.grading.situation import Situation
+from theread.ranges.learned.model import LearnedModel
+from theread.solver.preflop.baseline import Baseline, baseline_at, seating_of
+from theread.solver.preflop.solving import CLASS_SIZES, solve, trimmed
+from theread.solver.preflop.tree import Menu, build_tree
+
+# Most decisions are folds with much of the table still in. One that is right by so many margins is not solved again.
+_PLAIN = 2
+_RARE = 0.002  # A class is not held to an action that it takes less often than this, which keeps ranges quick to sum.
+_ROUNDS = 80  # The second view is the difference of two solves, in which much of their error cancels.
+
+
+def preflop_values(situation: Situation, model: LearnedModel, used: float | None) -> Values:
+    found = baseline_at(situation.hand, len(situation.table.actions), situation.rake, used)
+    held, (amounts, strategy, values) = CLASS_OF[combo_index(*situation.hole)], found.solution
+    equity = situation.with_ranges(tuple(found.ranges[:, CLASS_OF])).equity(trials=1000)[0]
+
+    def with_read(shift: Weights, evidence: Evidence) -> Values:
+        rows = np.column_stack([amounts, values[:, held], values[:, held] + shift, strategy[:, held]]).tolist()
+        return values_of(situation.spot, "preflop", rows, found.taken, equity, evidence)
+
+    proper = with_read(np.zeros(len(amounts)), Evidence())
+    if not is_known(situation, model):
+        return proper
+    if used == FOLDS and len(situation.spot.live) > 2 and values[1:, held].max() < -_PLAIN * proper.margin:
+        return replace(proper, evidence=None)
+    shifts, evidence = _against(situation, model, found)
+    return with_read(shifts[:, held], evidence)
+
+
+def _against(situation: Situation, model: LearnedModel, found: Baseline) -> tuple[Weights, Evidence]:
+    """Give what the read adds to each value, as [action, class].
+
+    It is solved with and without the read, on a tree in which one more player at most joins the actor.
+    """
+    seating, seats = seating_of(situation.table, situation.big_blind, situation.spot.seat)
+    amounts = found.solution.amounts
+    menu = Menu(FOLDS if found.taken is None else amounts[found.taken])
+    nodes = build_tree(seating, situation.rake, menu, limits=[(2 - seating.acted[seating.actor], 1 + (len(seats) < 5))])
+    choosing = np.flatnonzero(nodes["actor"] != NOBODY)
+    locks, evidence = learned_play(situation, model, nodes["parent"], nodes["amount"], choosing, EXAMPLES)
+    locks = {node: shares * (shares > _RARE) for node, shares in locks.items()}
+    proper, trust = found.ranges[seats], range_trust(situation, model)
+    read = proper.copy()
+    for place, seat in enumerate(seats):
+        if seat != situation.spot.seat:
+            by_class = np.asarray(np.bincount(CLASS_OF, situation.ranges[seat]), dtype=np.float64)
+            read[place] = trimmed(mixed(proper[place] * CLASS_SIZES, by_class, trust[seat]) / CLASS_SIZES)
+    free, held = solve(seating, nodes, proper, rounds=_ROUNDS), solve(seating, nodes, read, locks, _ROUNDS)
+    alike = np.abs(amounts[:, None] - free.amounts).argmin(axis=1)
+    return (held.values - free.values)[alike], evidence
