@@ -108,9 +108,9 @@ def players(tables: slice = slice(1, None, 2)) -> None:
 
 
 def _errors(street: int, spots: Sequence[tuple[Hand, int]]) -> list[tuple[float, ...]]:
-    """A flop is solved whole with the quick effort's combos, and a turn with all of them."""
+    """The exact solve deals every run-out, with 700 combos a side on a turn and 130 on a flop."""
     quick, full = QUICK[street - 1], FULL[street - 1]
-    exact = full._replace(runouts="all", combos=quick.combos if street == 1 else 1326, rounds=150 * street)
+    exact = full._replace(runouts="all", combos=130 if street == 1 else 700, rounds=100 * street)
     found = []
     for hand, index in spots:
         situation, used = situation_at(hand, index, MODEL), added_by(view.decisions(hand)[index])
@@ -124,15 +124,15 @@ def _errors(street: int, spots: Sequence[tuple[Hand, int]]) -> list[tuple[float,
 def accuracy() -> None:
     hands = hands_of(IGNITION, "test")
     table("Real spots", "n", "Quick loss off by, % of the pot", "In full", "Quick agrees that it is fine, or not")
-    for street, count in ((2, 120), (1, 24)):
+    for street, count in ((2, 80), (1, 24)):
         spots = [
             (hand, index)
             for hand in hands
             for index, (spot, action, *_) in enumerate(view.decisions(hand))
             if spot.street == street and len(spot.live) == 1 and "?" not in hand.seats[spot.seat].cards
-            if street == 2 or (spot.pot >= 15 and 1 < spot.effective_stack / spot.pot < 5)
+            if street == 2 or (spot.pot >= 15 and 1 < spot.effective_stack / spot.pot < 4)
         ]
-        rows = np.concatenate(list(in_order(partial(_errors, street), batched(Random(0).sample(spots, count), 4), 2)))
+        rows = np.concatenate(list(in_order(partial(_errors, street), batched(Random(0).sample(spots, count), 2), 2)))
         quick, full = (spell(clustered_mean(rows[:, column]), 1, 100) for column in (0, 1))
         print(f"| {STREETS[street].title()} | {count} | {quick} | {full} | {rows[:, 2].mean():.0%} |", flush=True)
 
@@ -141,7 +141,7 @@ def results() -> None:
     """The fit is made on other hands than those scored, and the shipped weights have seen none of those."""
     model = LearnedModel(adapt(hands_of(IGNITION, "training")).fit)
     cash = [hand for hand in hands_of(IGNITION, "test") if not hand.tournament]
-    hands = Random(0).sample(cash, min(len(cash), 3000))
+    hands = Random(0).sample(cash, min(len(cash), 2500))
     rows = decisions_of(hands, model=model)
     table(f"Ignition, {len(hands):,} hands", "n", "Baseline", "Against them", "Really won", "Gap to the second")
     for proper, read in zip(returns(rows), returns(rows, "against"), strict=True):
@@ -160,18 +160,15 @@ def speed() -> None:
             start = time.perf_counter()
     table("Both answers to one decision", "n", "Median, s", "99 in 100 within", "Slowest")
     for street, (_, *own) in sorted(times.items()):  # The first loads the compiled code.
-        print(
-            f"| {STREETS[street].title()} | {len(own):,} | {' | '.join(f'{x:.2f}' for x in np.quantile(own, (0.5, 0.99, 1)))} |"
-        )
+        cells = " | ".join(f"{seconds:.2f}" for seconds in np.quantile(own, (0.5, 0.99, 1)))
+        print(f"| {STREETS[street].title()} | {len(own):,} | {cells} |")
     with TemporaryDirectory() as folder:
         db = ("--db", Path(folder, "hero.db"))
         timed(*db, "import", HANDS / "sites" / "ggpoker-one-player", "--no-replay")
         timed(*db, "fit")
         taken = timed(*db, "leaks", "--workers", 2, "--json")
     count = json.loads(taken.output)["hands"]
-    print(
-        f"\n`leaks` grades {count:,} hands after a fit in {taken.seconds:.0f} s on two cores, in {taken.megabytes:.0f} MB each."
-    )
+    print(f"\n`leaks` grades {count:,} hands in {taken.seconds:.0f} s on two cores, in {taken.megabytes:.0f} MB each.")
 
 
 PARTS = {part.__name__: part for part in (sense, players, accuracy, results, speed)}

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from sqlalchemy import Engine
 
@@ -17,7 +18,8 @@ from theread.bot.match import Match
 from theread.bot.opponents import named_opponent
 from theread.bot.versions import shipped_bots
 from theread.equity.calculator import calculate
-from theread.grading.samples import value_hands
+from theread.grading.options import Method
+from theread.grading.values import valued_decisions
 from theread.hands.filters import Filters
 from theread.hands.fits import fit, learned_model
 from theread.hands.importing import copy_of, import_copies
@@ -27,6 +29,7 @@ from theread.opponents.report import opponent_report, report_ranges, report_reco
 from theread.progress import when_compiling
 from theread.simulator.samples import holdem_hands
 from theread.solver.running import compile_solver
+from theread.solver.tree import NO_RAKE
 from theread.store.database import open_database
 from theread.train.questions import Plan, next_question
 
@@ -39,7 +42,11 @@ def _results(db: Engine) -> None:
 
 
 def _values(db: Engine) -> None:
-    value_hands(db, Filters(), 10)
+    methods = set(get_args(Method))
+    for hand in holdem_hands(HANDS, 1):
+        methods -= {each.values.method for each in valued_decisions(hand, learned_model(db), NO_RAKE)}
+        if not methods:
+            break
     next_question(learned_model(db), Plan(), [])
 
 

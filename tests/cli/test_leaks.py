@@ -34,7 +34,7 @@ def test_dealt_hands_show_a_leak_and_shown_hands_get_a_warning(theread):
     stored([shoved_at(number) for number in range(900)])
     report = theread("leaks", "--json", "--workers", 1).json
     assert report["n"] == 900 and report["continue"][0]["low"] > 0
-    assert "without exception" in report["regressions"]["best_continue"]["note"]  # equity and price settle an all-in
+    assert report["best_continue"][0]["low"] > report["continue"][0]["high"]  # Equity all but settles an all-in.
     assert any(leak["key"] == "defend preflop -" and leak["examples"] for leak in report["leaks"])
     assert "bb/100" in theread("leaks").out
     shown = theread("leaks", "--player", "Ben", "--json").json
@@ -51,7 +51,7 @@ def test_a_few_decisions_give_progress_and_no_verdict(theread):
 
 
 def test_without_a_hero_the_report_is_of_train_answers(theread):
-    db, rows = open_database("test.db"), players.simulate(players.planted, 400, 0)[list(Graded._fields)]
+    db, rows = open_database("test.db"), players.simulate(players.planted, 400, 0).filter(Graded._fields)
     graded = [Graded(**row) for row in rows.to_dict("records")]
     record_answers(db, [Answer(str(i), "2025-03-02T19:15:00", False, own, {}) for i, own in enumerate(graded)])
     db.dispose()

@@ -17,7 +17,7 @@ def test_training_works_on_an_empty_database_and_asks_again_after_a_slip(theread
     assert run.code == 0
     assert choices() == [(3, "fold"), (3, "call")]
     assert "equity" not in run.out.partition("[f]old")[0]
-    assert run.out.count("% equity and need") == 2
+    assert run.out.count("% equity and the call needs") == 2
 
 
 def test_training_stops_at_the_count_or_the_end_of_input(theread, monkeypatch):

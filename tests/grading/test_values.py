@@ -8,6 +8,7 @@ from tests.grading.stubs import Known, fixed_model, situation
 from tests.made_hands import made_hand
 from tests.ranges.hands import play
 from theread.engine.betting import FOLDS
+from theread.grading.options import against
 from theread.grading.situation import NoValueError, situation_at
 from theread.grading.values import action_values, added_by, graded, valued_decisions
 from theread.grading.words import advice
@@ -79,7 +80,7 @@ def test_an_exploit_grows_with_the_evidence_and_states_its_risk(script, seat, ho
     assert gains[0] == 0 and gains[1] < gains[2] and not found[0].exploit
     assert [values.evidence.trust for values in found] == pytest.approx([0, 0.15, 0.84], abs=0.01)
     (option, gain, risk), best = found[2].exploit, found[2].best
-    assert option.kind == "raise" != best.kind and gain > 0.3 and risk == pytest.approx(best.baseline - option.baseline)
+    assert option.kind == "raise" != best.kind and gain > 0.3 and risk == max(best.baseline - option.baseline, 0)
     # Neither the standard play nor the exploit is a mistake, and the first is noted as a gain that was missed.
     assert found[2].grade(option)[:2] == ("fine", 0) and found[2].grade(best).missed == pytest.approx(gain)
     assert f"gains {gain:.2f} bb" in advice(spot, found[2]).read and "2,000" not in advice(spot, found[1]).read
@@ -88,7 +89,9 @@ def test_an_exploit_grows_with_the_evidence_and_states_its_risk(script, seat, ho
 def test_no_bluff_is_advised_against_a_player_who_never_folds():
     station = fixed_model({"check or call": 1}, 2000, 5000)
     values = action_values(situation(station, TO_THE_RIVER + " c", 1, "5c4c", stacks=TWO), station)
-    assert all(option.against < -0.4 * option.amount for option in values.options if option.kind == "raise")
+    bets = [option for option in values.options if option.kind == "raise"]
+    assert all(option.against < min(option.baseline, 0) - values.margin for option in bets)
+    assert values.best_in(against).kind == "call"
 
 
 @pytest.mark.parametrize("number", range(6))

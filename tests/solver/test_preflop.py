@@ -65,7 +65,7 @@ def test_a_lock_is_answered_by_the_values_worked_by_hand():
 
 
 def test_a_side_pot_is_paid_apart_from_the_main_pot():
-    # A 5 bb stack with AA and a 20 bb stack with QQ are all in. KK calls: 15 bb in the main pot, and 30 in the side pot.
+    # A 5 bb stack with AA and a 20 bb stack with QQ are all in. KK calls, for a main pot of 15 and a side pot of 30.
     seating, _ = seating_of(table_of(play("5 20", stacks=(20, 20, 5))), 10_000, 1)
     ranges = np.ones((3, 169))
     ranges[0], ranges[2] = (np.equal(CLASS_NAMES, name) for name in ("QQ", "AA"))

@@ -4,7 +4,7 @@ import pytest
 
 from tests.made_hands import made_hand, store
 from theread.grading.aim import Aim
-from theread.grading.answers import read_answers, record_answers, settle_answer
+from theread.grading.answers import read_answers, record_answers, settle_answer, shown_advice
 from theread.hands import facts
 from theread.hands.people import find_player
 from theread.poker import view
@@ -19,7 +19,6 @@ from theread.train.questions import (
     grade_answer,
     like_a_miss,
     next_question,
-    shown_values,
 )
 
 MODEL = LearnedModel()
@@ -34,7 +33,7 @@ def test_the_first_answer_to_a_spot_stands_and_survives_a_rebuild(db):
     facts.discard(db)
     facts.catch_up(db)
     (stored,) = read_answers(db)
-    assert (asked(stored), shown_values(stored), stored.simulated) == (question, shown_values(first), False)
+    assert (asked(stored), shown_advice(stored), stored.simulated) == (question, shown_advice(first), False)
 
 
 def test_a_spot_stays_until_it_is_answered():

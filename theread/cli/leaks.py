@@ -26,7 +26,7 @@ def leaks(
     workers: Workers = None,
     json: Json = False,
 ) -> None:
-    """Value a player's decisions, and find where they are wrong in a pattern."""
+    """Grade a player's decisions, and find where they are wrong in a pattern."""
     from theread.grading.samples import MOST_HANDS, USUAL_HANDS, value_hands
     from theread.hands.filters import Filters
     from theread.leaks.report import answered_leaks, played_leaks

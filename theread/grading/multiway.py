@@ -1,7 +1,8 @@
 """The values of a decision after the flop among three or more players. No solver covers these, so they are estimates.
 
 The hand is played on many times after each action: for the baseline by strong players as the shipped weights have them,
-and for the second view by the opponents as fitted, which counts as far as they are trusted.
+and for the second view by the opponents as fitted, which counts as far as they are trusted. Where the modelled
+players fold so often that any two cards could bet, the baseline takes that profit away.
 """
 
 from dataclasses import replace
@@ -10,12 +11,13 @@ import numpy as np
 
 from theread.engine.arrays import Weights
 from theread.engine.betting import FOLDS
-from theread.engine.combos import combo_index
+from theread.engine.combos import COMBO_MASKS, combo_index
 from theread.grading.opponents import SHIPPED, evidence_on, is_known
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.playouts import play_on
-from theread.grading.situation import Situation
+from theread.grading.situation import Situation, after_action
 from theread.intervals import margin
+from theread.poker.view import spot_at
 from theread.ranges.bayes import latest_ranges
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.learned.spots import CALL, FOLD, SMALLEST
@@ -32,7 +34,8 @@ def multiway_values(situation: Situation, model: LearnedModel, full: bool, used:
     proper = replace(situation, players=strong, ranges=latest_ranges(situation.hand, SHIPPED, situation.line, strong))
     amounts = _amounts(situation, used)
     results = play_on(proper, SHIPPED, amounts, _TRIALS[full])
-    values = against = results.mean(axis=1)
+    equity = proper.equity(trials=1000)[0]
+    values = against = results.mean(axis=1) - (1 - equity) * np.array([_free_money(proper, each) for each in amounts])
     evidence = evidence_on(situation, model) if is_known(situation, model) else Evidence()
     if trust := 1.0 if situation.given else evidence.trust:
         against = (1 - trust) * values + trust * play_on(situation, model, amounts, _TRIALS[full]).mean(axis=1)
@@ -44,7 +47,7 @@ def multiway_values(situation: Situation, model: LearnedModel, full: bool, used:
     rows = [[FOLDS, 0, 0, usual[FOLD], 0]] * (spot.to_call > 0)
     rows += np.column_stack([amounts, values, against, shares, errors]).tolist()
     taken = None if used is None else int(np.argmin([abs(row[0] - used) for row in rows]))
-    return values_of(spot, "multiway", rows, taken, proper.equity(trials=1000)[0], evidence)
+    return values_of(spot, "multiway", rows, taken, equity, evidence)
 
 
 def _amounts(situation: Situation, used: float | None) -> list[float]:
@@ -56,6 +59,21 @@ def _amounts(situation: Situation, used: float | None) -> list[float]:
     if used is not None and used > spot.to_call:
         sizes = {used, *(size for size in sizes if not 1 / _ALIKE < size / used < _ALIKE)}
     return sorted({spot.to_call, *sizes})
+
+
+def _free_money(situation: Situation, amount: float) -> float:
+    """Give what a bet would win at once with no hand at all, if that is a profit. Proper play leaves none."""
+    if amount <= situation.spot.to_call:
+        return 0.0
+    table, decision = after_action(situation.table, situation.spot, amount, situation.big_blind)
+    line, folds, free = [*situation.line, decision], 1.0, COMBO_MASKS & situation.gone == 0
+    while (seat := table.actor) is not None:
+        spot, weights = spot_at(table, seat, situation.names[seat], situation.big_blind), situation.ranges[seat] * free
+        play = SHIPPED.policy(line, spot, STRONG_PLAYER, situation.players).probabilities
+        folds *= float((weights * play[:, FOLD]).sum() / weights.sum())
+        table, decision = after_action(table, spot, FOLDS, situation.big_blind)
+        line.append(decision)
+    return max(folds * situation.spot.pot - (1 - folds) * amount, 0.0) * (table.live == 1)
 
 
 def _stderrs(results: Weights) -> Weights:

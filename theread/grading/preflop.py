@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from theread.engine.arrays import Weights
-from theread.engine.betting import FOLDS, NOBODY
+from theread.engine.betting import FOLDS, NOBODY, SEATS
 from theread.engine.combos import CLASS_OF, combo_index
 from theread.equity.preflop import EXAMPLES
 from theread.grading.opponents import is_known, learned_play, mixed, range_trust
@@ -19,7 +19,7 @@ from theread.solver.preflop.tree import Menu, build_tree
 # Most decisions are folds with much of the table still in. One that is right by so many margins is not solved again.
 _PLAIN = 2
 _RARE = 0.002  # A class is not held to an action that it takes less often than this, which keeps ranges quick to sum.
-_ROUNDS = 80  # The second view is the difference of two solves, in which much of their error cancels.
+_MOST_NODES, _WORK, _ROUNDS = 150, 12_000, (150, 300)  # The rounds times the nodes are about _WORK, within these.
 
 
 def preflop_values(situation: Situation, model: LearnedModel, used: float | None) -> Values:
@@ -43,12 +43,14 @@ def preflop_values(situation: Situation, model: LearnedModel, used: float | None
 def _against(situation: Situation, model: LearnedModel, found: Baseline) -> tuple[Weights, Evidence]:
     """Give what the read adds to each value, as [action, class].
 
-    It is solved with and without the read, on a tree in which one more player at most joins the actor.
+    It is solved with and without the read, on a tree of the actor and those already in or, with none, one more.
     """
     seating, seats = seating_of(situation.table, situation.big_blind, situation.spot.seat)
     amounts = found.solution.amounts
     menu = Menu(FOLDS if found.taken is None else amounts[found.taken])
-    nodes = build_tree(seating, situation.rake, menu, limits=[(2 - seating.acted[seating.actor], 1 + (len(seats) < 5))])
+    limits = [(1 if any(seating.acted) else 2, callers) for callers in (SEATS, 2, 1)]
+    nodes = build_tree(seating, situation.rake, menu, _MOST_NODES, limits)
+    rounds = int(np.clip(_WORK / len(nodes), *_ROUNDS))
     choosing = np.flatnonzero(nodes["actor"] != NOBODY)
     locks, evidence = learned_play(situation, model, nodes["parent"], nodes["amount"], choosing, EXAMPLES)
     locks = {node: shares * (shares > _RARE) for node, shares in locks.items()}
@@ -58,6 +60,6 @@ def _against(situation: Situation, model: LearnedModel, found: Baseline) -> tupl
         if seat != situation.spot.seat:
             by_class = np.asarray(np.bincount(CLASS_OF, situation.ranges[seat]), dtype=np.float64)
             read[place] = trimmed(mixed(proper[place] * CLASS_SIZES, by_class, trust[seat]) / CLASS_SIZES)
-    free, held = solve(seating, nodes, proper, rounds=_ROUNDS), solve(seating, nodes, read, locks, _ROUNDS)
+    free, held = solve(seating, nodes, proper, rounds=rounds), solve(seating, nodes, read, locks, rounds)
     alike = np.abs(amounts[:, None] - free.amounts).argmin(axis=1)
     return (held.values - free.values)[alike], evidence

@@ -28,7 +28,7 @@ _LATER = _sizes(0.75, most_raises=2, all_in_up_to=0.0)
 _FLOP, _TURN, _RIVER = _sizes(0.33, 0.75), _sizes(0.4, 0.9), _sizes(0.33, 0.75, 1.5, all_in_up_to=4.0)
 # Each is by street: the flop, the turn and the river.
 QUICK = (
-    Effort((_FLOP, _LATER), "grouped", 240, 70),
+    Effort((_FLOP, _LATER, _LATER._replace(most_raises=1)), "grouped", 240, 70),
     Effort((_TURN, _LATER), "grouped", 320, 80),
     Effort((_RIVER,), "all", 500, 100),
 )

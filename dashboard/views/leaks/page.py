@@ -48,7 +48,7 @@ HANDS, TRAIN = "Real hands", "Train answers"
 
 
 def valued_leaks(db: Engine, filters: Filters, valued: int) -> LeakReport | None:
-    """Valuing adds rows but no event, so the count of valued hands is part of the cache's key."""
+    """Grading adds rows but no event, so the count of graded hands is part of the cache's key."""
     return played_leaks(db, filters)
 
 
@@ -56,9 +56,9 @@ def offer_more(report: LeakReport, filters: Filters) -> None:
     done, wanted = report["hands"], next_sample(report)
     if wanted > done:
         st.button(
-            f"Value {wanted - done:,} {'more ' * bool(done)}hands", type="secondary" if done else "primary",
+            f"Grade {wanted - done:,} {'more ' * bool(done)}hands", type="secondary" if done else "primary",
             icon=":material/play_arrow:", disabled=jobs.busy(), on_click=jobs.start,
-            args=("Valuing decisions", ["leaks", "--json", f"--hands={wanted}", *jobs.options(given_filters(filters))]),
+            args=("Grading decisions", ["leaks", "--json", f"--hands={wanted}", *jobs.options(given_filters(filters))]),
         )  # fmt: skip
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from math import isfinite
 from typing import Any
 
 import streamlit as st
@@ -13,11 +14,13 @@ from theread.dashboard.views.solver import drawing, fields, node
 from theread.dashboard.widgets.blocks import empty_state, heading, minus, note, notice, toolbar
 from theread.dashboard.widgets.fits import model_in_view
 from theread.dashboard.widgets.keeping import keep_in_tab
+from theread.grading.rake import rake_against
 from theread.hands.fits import named_model
 from theread.hands.listing import load_hand
 from theread.hands.replayer import viewpoint
 from theread.poker.games import HOLDEM
 from theread.poker.view import decisions
+from theread.ranges.model import Player, players_of
 from theread.solver.from_hand import HandSpot, spot_in
 from theread.solver.postflop import Path, free_memory, spell_bytes
 from theread.solver.rules import Rule, locked, spell_rule
@@ -47,7 +50,7 @@ def follow_address() -> None:
             draft, players, model = state["on read"]
             hand, step = replace(draft.hand, actions=draft.hand.actions + draft.undone), len(draft.hand.actions)
             found = spot_in(hand, step, data.report(named_model, model), draft.hero, players, draft.edits)
-            open_spot(found, ("Read", "edit_note", page_url("read")))
+            open_spot(found, players[draft.hero - 1], ("Read", "edit_note", page_url("read")))
     except ValueError as error:
         state[PROBLEM] = str(error)
 
@@ -59,11 +62,12 @@ def open_stored(hand_id: str, index: int | None, seat: int | None) -> None:
     index = index if index is not None and index < len(steps) else max(len(steps) - 1, 0)
     model, viewer = data.report(named_model, model_in_view()), viewpoint(hand, seat)
     found = spot_in(hand, steps[index] if steps else 0, model, viewer)
-    open_spot(found, ("Replay", "playing_cards", hand_url(hand_id, index)))
+    open_spot(found, players_of(hand)[0], ("Replay", "playing_cards", hand_url(hand_id, index)))
 
 
-def open_spot(found: HandSpot, back: tuple[str, str, str]) -> None:
-    fields.fill(replace(found.spot, rake=fields.typed().rake, cap=fields.typed().cap))
+def open_spot(found: HandSpot, opponent: Player, back: tuple[str, str, str]) -> None:
+    share, cap = data.report(rake_against, opponent)
+    fields.fill(replace(found.spot, rake=round(100 * share, 1), cap=cap if isfinite(cap) else None))
     forget()
     state.update({SOURCE: (found, back), OPEN: True, drawing.CELL: -1})
     solve()

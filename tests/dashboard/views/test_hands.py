@@ -6,9 +6,12 @@ from tests.dashboard.histories import HOSTILE, SHOVE
 from tests.dashboard.reading import markup, more, parameters, press, rows, words
 from tests.made_hands import made_hand, store
 from theread.dashboard.links import read_url
+from theread.grading.samples import played_sample, value_hands
 from theread.hands.filters import Filters
 from theread.hands.importing import import_files
 from theread.hands.listing import hand_page, log_position, tags_and_note
+from theread.poker.identity import hand_id
+from theread.store import log
 from theread.store.database import open_database
 
 
@@ -109,3 +112,14 @@ def test_the_replayer_divides_a_range_into_value_draws_and_air_and_lists_its_com
 def test_the_replayer_says_when_the_model_is_out_of_its_depth(empty, own_db):
     store(own_db, [made_hand(1, tournament="7")])
     assert "errs near the bubble" in words(empty(hand=hand_page(own_db, Filters())["id"].item()))
+
+
+def test_the_replayer_grades_a_decision_as_the_stored_grades_do(empty, own_db):
+    hands = [made_hand(number) for number in range(6)]
+    store(own_db, hands)
+    value_hands(own_db, Filters())
+    worst = played_sample(own_db, Filters()).decisions.nlargest(1, "loss").iloc[0]
+    with own_db.connect() as connection:
+        [hand] = log.live_hands(connection, [int(worst["hand"])]).values()
+    app = empty("hands", hand=hand_id(hand), decision=str(worst["idx"]))
+    assert f"wins {worst['loss']:.2f} bb more" in words(app.toggle(key="grade").set_value(True).run())

@@ -7,7 +7,13 @@ from theread.poker.identity import hand_id
 
 def test_the_textbook_example_is_one_click_on_an_empty_database(empty):
     said = words(press(empty("read"), "Textbook KQo"))
-    for expected in ("HJ raises to 9 bb", "40.0% needed to call", "against random cards", "not a solver's", "61%"):
+    for expected in (
+        "HJ raises to 9 bb",
+        "40.0% needed to call",
+        "against random cards",
+        "Against the range shown",
+        "61%",
+    ):
         assert expected in said
 
 
@@ -20,7 +26,7 @@ def test_a_hand_is_logged_street_by_street_and_undone(empty):
     next(field for field in app.text_input if field.label == "flop").set_value("Js7d2c")
     press(press(app, "Deal the flop"), "½ pot")
     assert "BB bets 3.2 bb" in words(app)
-    assert "EV, bb" in words(app)
+    assert "Against proper play" in words(app)
     app.text_area[0].set_value("77")
     assert "90% in 3 combos" in words(press(app, "Use this range"))
     assert "BB bets" not in words(press(press(app, "Undo"), "Undo"))

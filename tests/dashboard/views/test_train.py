@@ -10,7 +10,7 @@ def test_train_hides_the_answer_and_stores_it_once_across_tabs_and_reloads(empty
     app, other_tab = empty("train", street="river", facing="bet"), empty("train", street="river", facing="bet")
     assert "tr-grid" not in markup(app)
     assert "%" not in words(app)
-    assert "EV, bb" in words(app.button(key="call").click().run())
+    assert "Against proper play" in words(app.button(key="call").click().run())
     assert "tr-grid" in markup(app.run())
     assert "Call" in markup(other_tab.button(key="fold").click().run()).partition("tr-verdict")[2][:30]
     assert [answer.graded.choice for answer in read_answers(own_db)] == ["call"]

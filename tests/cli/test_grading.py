@@ -1,0 +1,41 @@
+from pathlib import Path
+
+from tests.made_hands import made_hand, store
+from theread.grading.samples import played_sample, value_hands
+from theread.hands.filters import Filters
+from theread.store.database import open_database
+
+SENSE = Path(__file__).parents[1] / "grading" / "sense"
+
+
+def test_a_file_is_graded_with_no_database_and_nothing_is_stored(theread):
+    run = theread("grade", SENSE / "heads-up.phhs", "--json", "--workers", 1)
+    found = [(line["number"], line["index"], line["action"], line["verdict"]) for line in run.lines]
+    assert found == [("1", 0, "raise", "fine"), ("2", 1, "call", "fine"), ("3", 0, "fold", "mistake"), ("4", 1, "call", "mistake")]  # fmt: skip
+    last = run.lines[-1]
+    assert last["best"] == {"action": "fold", "amount_bb": 0, "to_bb": 0} and last["exploit"] is None
+    assert last["loss_bb"] == -last["options"][1]["baseline_bb"] > 0.5
+    assert run.code == 0 and not list(Path().glob("*.db"))
+    said = theread("grade", SENSE / "heads-up.phhs", "--workers", 1).out
+    assert "Call 9 is a mistake: fold wins" in said and "2 fine, 0 inaccuracy, 2 mistake" in said
+
+
+def test_bad_input_is_refused_and_the_rest_is_graded(theread):
+    Path("a.phhs").write_text((SENSE / "heads-up.phhs").read_text().replace("p2 cbr 200", "p2 cbr 900", 1))
+    run = theread("grade", "a.phhs", "--json", "--workers", 1)
+    assert (run.code, len(run.lines)) == (1, 3) and "a.phhs" in run.err
+    nobody = theread("grade", SENSE / "heads-up.phhs", "--player", "Nobody", "--workers", 1)
+    assert "nothing to grade" in nobody.err and not nobody.out
+
+
+def test_the_command_and_the_stored_grades_agree(theread):
+    db = open_database("test.db")
+    store(db, [made_hand(number) for number in range(12)])
+    assert theread("fit").code == theread("export", "all.phhs").code == 0
+    value_hands(db, Filters())
+    stored = played_sample(db, Filters()).decisions
+    db.dispose()
+    lines = theread("grade", "all.phhs", "--player", "ann", "--quick", "--json", "--workers", 1).lines
+    assert sorted((line["loss_bb"], line["verdict"]) for line in lines) == sorted(
+        zip(stored["loss"].round(4), stored["verdict"], strict=True)
+    )
