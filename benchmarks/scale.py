@@ -101,7 +101,6 @@ def study(folder: Path) -> None:
     print(f"| The dashboard | | {visited.megabytes:,.0f} MB | | |")
     for name, seconds in json.loads(visited.output).items():
         print(f"| Page: {name} | {seconds:.2f} s | | | |", flush=True)
-    report(db, "`leaks`", "leaks", "--workers", 1)
     report(db, "`audit`", "audit")
     report(folder / "tenth.db", "Replay, first tenth", "replay", "--workers", 1, counted="hands")
     report(db, "Replay, all", "replay", "--workers", 1, counted="hands")

@@ -32,7 +32,8 @@ def test_calls_with_any_two_cards_lose_what_the_grader_says(tmp_path):
     # Any two cards have about 38% against that range, and pay 19 for a pot of 40.
     assert rows[CALLS].won["n"] == sum(hand.showdown for hand in hands)
     assert rows[CALLS].won["value"] == pytest.approx(0.38 * 40 - 19, abs=0.8)
-    assert abs(rows[CALLS].gap["value"]) < 0.8 and rows[BAD_CALLS].won["high"] < rows[CALLS].won["value"]
+    # The baseline's own range for that push is wider than Ben's, so it expects a little more.
+    assert -1.5 < rows[CALLS].gap["value"] < 0 and rows[BAD_CALLS].won["high"] < rows[CALLS].won["value"]
     assert "graded as mistakes lost" in check.findings[-1][0]
     assert (
         checked_grades(db, Filters(showdown=True)) is checked_grades(db, Filters(player=find_player(db, "Ben"))) is None

@@ -11,7 +11,8 @@ SENSE = Path(__file__).parents[1] / "grading" / "sense"
 def test_a_file_is_graded_with_no_database_and_nothing_is_stored(theread):
     run = theread("grade", SENSE / "heads-up.phhs", "--json", "--workers", 1)
     found = [(line["number"], line["index"], line["action"], line["verdict"]) for line in run.lines]
-    assert found == [("1", 0, "raise", "fine"), ("2", 1, "call", "fine"), ("3", 0, "fold", "mistake"), ("4", 1, "call", "mistake")]  # fmt: skip
+    assert found[:2] == [("1", 0, "raise", "fine"), ("2", 1, "call", "fine")]
+    assert found[2:] == [("3", 0, "fold", "mistake"), ("4", 1, "call", "mistake")]
     last = run.lines[-1]
     assert last["best"] == {"action": "fold", "amount_bb": 0, "to_bb": 0} and last["exploit"] is None
     assert last["loss_bb"] == -last["options"][1]["baseline_bb"] > 0.5

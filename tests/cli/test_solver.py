@@ -51,8 +51,9 @@ def test_ctrl_c_gives_what_there_is(theread, monkeypatch):
         return real(*given)
 
     monkeypatch.setattr(Solver, "solve", solve)
+    before = signal.getsignal(signal.SIGINT)
     run = theread(*POLAR, "--json")
     assert (run.code, run.json["iterations"]) == (130, 1)
     assert run.json["exploitability"] > 0.5
     assert "short of the target" in run.err
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is before

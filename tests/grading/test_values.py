@@ -89,9 +89,9 @@ def test_an_exploit_grows_with_the_evidence_and_states_its_risk(script, seat, ho
 def test_no_bluff_is_advised_against_a_player_who_never_folds():
     station = fixed_model({"check or call": 1}, 2000, 5000)
     values = action_values(situation(station, TO_THE_RIVER + " c", 1, "5c4c", stacks=TWO), station)
-    bets = [option for option in values.options if option.kind == "raise"]
-    assert all(option.against < min(option.baseline, 0) - values.margin for option in bets)
     assert values.best_in(against).kind == "call"
+    # A sixth of the time they are free, and may fold. Otherwise the bet is lost.
+    assert all(bet.against < 10 / 6 - 5 / 6 * bet.amount + 0.1 for bet in values.options[1:])
 
 
 @pytest.mark.parametrize("number", range(6))
@@ -113,6 +113,28 @@ def test_every_decision_of_random_play_is_graded_at_its_own_size():
             assert chosen.amount == pytest.approx(max(added_by(decision), 0)) and chosen in values.options
             for option in values.options:
                 assert -spot.spot.effective_stack - 1e-3 <= min(option.baseline, option.against)
+
+
+@pytest.mark.parametrize(
+    ("script", "hole", "stacks", "sound"),
+    [
+        ("f f 2.5 c c 100", "7h6h", None, False),
+        ("f f f 2.3 f c", "AhAd", None, False),
+        ("f f f 2.3 f 10", "AhAd", None, True),
+        ("100 c c c f", "AhJd", None, True),
+        ("2.5 8 20 100 c c c f", "7h2d", None, True),
+        ("f f 2.2", "Kh9h", (5, 100, 100, 100, 100, 5), True),
+        ("f f 100", "Kh9h", (5, 100, 100, 100, 100, 5), False),
+        ("c c c c 8", "QhQd", None, True),
+        ("c c c c c c c 12", "AhAd", (100,) * 9, True),
+        ("100 c c", "KhKd", None, True),
+    ],
+)
+def test_odd_sizes_stacks_and_crowds_before_the_flop(script, hole, stacks, sound):
+    seat = view.decisions(play(script, stacks=stacks or (100,) * 6))[-1].spot.seat
+    *_, (_, spot, values, chosen) = valued_decisions(play(script, {seat: hole}, stacks or (100,) * 6), MODEL, NO_RAKE)
+    assert values.grade(chosen).correct == sound and advice(spot, values).why
+    assert spot.spot.can_raise == any(option.kind == "raise" for option in values.options)
 
 
 def test_a_real_decision_gets_its_terms_and_its_loss():

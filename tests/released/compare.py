@@ -135,7 +135,7 @@ def _bets(path, old, new):
 
 
 def _is_played(path):
-    """Train's answers are stored with their values. A real decision is valued by playing it out."""
+    """Train's answers are stored with their values. A real decision gets those of today's grader."""
     return path[0].startswith("leaks") and "--train" not in path[0]
 
 
@@ -150,10 +150,10 @@ def _regression(path, old, new):
 
 
 def _coefficient(path, old, new):
-    """What was played is a fact, and only its equity is sampled. What was best rests on a few dozen play-outs."""
+    """What was played is a fact, and only its equity is sampled. What was best is for today's grader to say."""
     if not _is_played(path):
         return {}
-    moved = (3 if {"correct", "best_continue"} & set(path) else 1) * _error(old)
+    moved = ANY if {"correct", "best_continue"} & set(path) else _error(old)
     rest = dict.fromkeys(("odds_ratio", "odds_low", "odds_high", "p", "changed"), ANY)
     return {"coef": moved, "low": 2 * moved, "high": 2 * moved} | rest
 

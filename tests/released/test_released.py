@@ -66,16 +66,6 @@ def test_sampled_equities_lean_neither_way_and_scatter_as_their_errors_say(obser
     assert abs(against_random.mean()) <= ERRORS * against_random.std() / np.sqrt(len(against_random) / 2) + ROUNDING
 
 
-def test_the_costliest_river_decisions_heads_up_lose_the_same(observed):
-    """Their values are exact, unlike those that are played out."""
-    old, new = (
-        each["leaks --site Simulated --workers 1"]["lines"][0]["costliest"]
-        for each in (recorded("studies"), observed("studies"))
-    )
-    by_hand = {row["hand"]: row for row in new}
-    assert_same({row["hand"]: row for row in old[:3]}, by_hand)
-
-
 @pytest.mark.parametrize("name", BOT_INPUTS)
 def test_the_bots_networks_get_the_same_inputs(observed, name):
     old, new = (np.array([inputs for _, inputs in each[name]]) for each in (recorded("inputs"), observed("inputs")))

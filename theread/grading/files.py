@@ -57,8 +57,8 @@ def record_of(hand: Hand, valued: Valued) -> dict[str, Any]:
         **_action(spot, chosen), "verdict": grade.verdict, "loss_bb": round(grade.loss, 4),
         "sizing_loss_bb": round(grade.sizing, 4), "missed_bb": round(grade.missed, 4),
         "best": _action(spot, grade.best), "exploit": exploit and _action(spot, exploit.option) | _stakes(exploit),
-        "trust": round(values.evidence.trust, 3) if values.evidence else 0.0, "estimate": values.method == "multiway",
-        "pot_bb": round(values.pot, 4), "options": options,
+        "trust": round(values.evidence.trust, 3) if values.evidence else 0.0,
+        "estimate": any(each.error for each in values.options), "pot_bb": round(values.pot, 4), "options": options,
     }  # fmt: skip
 
 

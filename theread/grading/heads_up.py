@@ -12,7 +12,7 @@ import numpy as np
 from theread.engine.arrays import Weights
 from theread.engine.betting import Betting, load
 from theread.engine.combos import COMBOS, combo_index
-from theread.grading.opponents import SHIPPED, is_known, learned_play, mixed, range_trust, usual_play
+from theread.grading.opponents import SHIPPED, cautious, is_known, learned_play, mixed, range_trust, usual_play
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.situation import NoValueError, Situation
 from theread.poker.table import Table
@@ -39,6 +39,7 @@ def heads_up_values(situation: Situation, model: LearnedModel, effort: Effort, u
     against = values
     if is_known(situation, model):
         against, evidence = _against(situation, model, effort, seats, ending, proper)
+        against = against if situation.given else cautious(situation, amounts, values, against)
     if not np.isfinite([values, against]).all():
         raise NoValueError("every hand that the opponent can have needs one of your cards")
     ranges = [proper.ranges[seats.index(seat)] if seat in seats else own for seat, own in enumerate(situation.ranges)]

@@ -80,36 +80,36 @@ def learned_play(
     A tree's nodes are given by their parents, which come first, and by the big blinds that their actions add. Only its
     first street is followed.
     """
-    spot, blind = situation.spot, situation.big_blind
-    states: dict[int, tuple[Table, tuple[Decision, ...], Spot, float]] = {0: (situation.table, situation.line, spot, 1)}
-    sizes = SHIPPED.policy(situation.line, spot, STRONG_PLAYER).probabilities.T @ situation.ranges[spot.seat]
-    theirs = []
+    spot, blind, theirs = situation.spot, situation.big_blind, []
+    states: dict[int, tuple[Table, tuple[Decision, ...], Spot]] = {0: (situation.table, situation.line, spot)}
     for node in choosing[1:].tolist():
-        table, line, before, known = states[parents[node]]
+        table, line, before = states[node] = states[parents[node]]
         table, decision = after_action(table, before, amounts[node], blind)
-        if table.actor is None:  # Rounding to chips has ended the betting, so nothing below here is held.
-            states[node] = states[parents[node]]
-            continue
-        if not parents[node] and decision.action in ("bet", "raise"):
-            known = min(sizes[bet_class(spot, decision.amount)] / sizes[SMALLEST:].sum() / _COMMON_SIZE, 1)
-        states[node] = table, (*line, decision), spot_at(table, table.actor, situation.names[table.actor], blind), known
-        if table.actor != spot.seat and np.count_nonzero(parents == node) > 1:
-            theirs.append(node)
+        if table.actor is not None:  # Rounding to chips may have ended the betting.
+            states[node] = table, (*line, decision), spot_at(table, table.actor, situation.names[table.actor], blind)
+            if table.actor != spot.seat and np.count_nonzero(parents == node) > 1:
+                theirs.append(node)
     if not theirs:
         return {}, evidence_on(situation, model)
-    _, lines, spots, knowns = zip(*(states[node] for node in theirs), strict=True)
+    _, lines, spots = zip(*(states[node] for node in theirs), strict=True)
     players = [situation.players[each.seat] for each in spots]
     found = model.policies(lines, spots, players, np.tile(combos, (len(theirs), 1)), situation.players)
     kinds, held = encode_next(lines, spots).situations.tolist(), {}
     for row, node in enumerate(theirs):
         actions = _actions_of(spots[row], amounts[parents == node], found.amounts[row])
-        held[node] = (
-            knowns[row] * _evidence(model, players[row])[0, kinds[row]] * (actions @ found.probabilities[row].T)
-        )
-    first = [
-        (each.seat, kind) for each, kind, line in zip(spots, kinds, lines, strict=True) if _is_first(line, situation)
-    ]
+        held[node] = _evidence(model, players[row])[0, kinds[row]] * (actions @ found.probabilities[row].T)
+    first = [(spots[row].seat, kinds[row]) for row, line in enumerate(lines) if _is_first(line, situation)]
     return held, evidence_on(situation, model, first)
+
+
+def cautious(situation: Situation, amounts: Weights, baseline: Weights, against: Weights) -> Weights:
+    """Give the values against them, less the part of a gain that rests on their replies to a size that is seldom bet."""
+    spot = situation.spot
+    made = situation.ranges[spot.seat] @ SHIPPED.policy(situation.line, spot, STRONG_PLAYER).probabilities
+    common = _COMMON_SIZE * made[SMALLEST:].sum()
+    classes = [_class_of(spot, amount) for amount in amounts]
+    known = np.array([min(made[each] / common, 1) if each >= SMALLEST and common else 1 for each in classes])
+    return np.asarray(np.minimum(against, baseline + known * (against - baseline)))
 
 
 def _is_first(line: Sequence[Decision], situation: Situation) -> bool:

@@ -1,6 +1,7 @@
 """The values of a decision before the flop."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -8,36 +9,49 @@ from theread.engine.arrays import Weights
 from theread.engine.betting import FOLDS, NOBODY, SEATS
 from theread.engine.combos import CLASS_OF, combo_index
 from theread.equity.preflop import EXAMPLES
-from theread.grading.opponents import is_known, learned_play, mixed, range_trust
+from theread.grading.opponents import SHIPPED, cautious, is_known, learned_play, mixed, range_trust
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.situation import Situation
+from theread.ranges.bayes import latest_ranges
 from theread.ranges.learned.model import LearnedModel
+from theread.ranges.model import STRONG_PLAYER
 from theread.solver.preflop.baseline import Baseline, baseline_at, seating_of
 from theread.solver.preflop.solving import CLASS_SIZES, solve, trimmed
 from theread.solver.preflop.tree import Menu, build_tree
 
 # Most decisions are folds with much of the table still in. One that is right by so many margins is not solved again.
 _PLAIN = 2
+_CROWDED_ERROR = 0.04  # Equity against several players who are all in may be off by this share of the pot.
 _RARE = 0.002  # A class is not held to an action that it takes less often than this, which keeps ranges quick to sum.
 _MOST_NODES, _WORK, _ROUNDS = 150, 12_000, (150, 300)  # The rounds times the nodes are about _WORK, within these.
 
 
 def preflop_values(situation: Situation, model: LearnedModel, used: float | None) -> Values:
-    found = baseline_at(situation.hand, len(situation.table.actions), situation.rake, used)
+    spot, hand = situation.spot, situation.hand
+    found = baseline_at(hand, len(situation.table.actions), situation.rake, used, partial(_as_read, situation))
     held, (amounts, strategy, values) = CLASS_OF[combo_index(*situation.hole)], found.solution
-    equity = situation.with_ranges(tuple(found.ranges[:, CLASS_OF])).equity(trials=1000)[0]
+    equity = situation.with_ranges(tuple(found.ranges[:, CLASS_OF] + _RARE / 10)).equity(trials=1000)[0]
+    all_in = sum(not situation.table.stacks[seat] for seat in spot.live)
+    errors = _CROWDED_ERROR * (spot.pot + amounts) * (amounts > 0) * (all_in > 1)
 
-    def with_read(shift: Weights, evidence: Evidence) -> Values:
-        rows = np.column_stack([amounts, values[:, held], values[:, held] + shift, strategy[:, held]]).tolist()
+    def with_read(against: Weights, evidence: Evidence) -> Values:
+        rows = np.column_stack([amounts, values[:, held], against, strategy[:, held], errors]).tolist()
         return values_of(situation.spot, "preflop", rows, found.taken, equity, evidence)
 
-    proper = with_read(np.zeros(len(amounts)), Evidence())
+    proper = with_read(values[:, held], Evidence())
     if not is_known(situation, model):
         return proper
     if used == FOLDS and len(situation.spot.live) > 2 and values[1:, held].max() < -_PLAIN * proper.margin:
         return replace(proper, evidence=None)
     shifts, evidence = _against(situation, model, found)
-    return with_read(shifts[:, held], evidence)
+    against = values[:, held] + shifts[:, held]
+    return with_read(against if situation.given else cautious(situation, amounts, values[:, held], against), evidence)
+
+
+def _as_read(situation: Situation) -> Weights:
+    """Give each seat's range by class, as the shipped weights read strong players."""
+    ranges = latest_ranges(situation.hand, SHIPPED, situation.line, [STRONG_PLAYER] * len(situation.players))
+    return np.array([np.bincount(CLASS_OF, weights) for weights in ranges])
 
 
 def _against(situation: Situation, model: LearnedModel, found: Baseline) -> tuple[Weights, Evidence]:
@@ -48,7 +62,7 @@ def _against(situation: Situation, model: LearnedModel, found: Baseline) -> tupl
     seating, seats = seating_of(situation.table, situation.big_blind, situation.spot.seat)
     amounts = found.solution.amounts
     menu = Menu(FOLDS if found.taken is None else amounts[found.taken])
-    limits = [(1 if any(seating.acted) else 2, callers) for callers in (SEATS, 2, 1)]
+    limits = [(1 if any(seating.acted) else 2, *rest) for rest in ((SEATS, False), (SEATS, True), (2, True))]
     nodes = build_tree(seating, situation.rake, menu, _MOST_NODES, limits)
     rounds = int(np.clip(_WORK / len(nodes), *_ROUNDS))
     choosing = np.flatnonzero(nodes["actor"] != NOBODY)

@@ -89,7 +89,7 @@ def _why(spot: Spot, values: Values) -> str:
         for kind in ("fold", "call", "raise")
         if kind != best.kind and (own := [option for option in values.options if option.kind == kind])
     ]
-    level = [each for each in rivals if best.baseline - each.baseline <= values.margin]
+    level = [each for each in rivals if values.is_level(each)]
     worse = [f"{_doing(spot, each)} by {best.baseline - each.baseline:.2f} bb" for each in rivals if each not in level]
     parts = [f"is as good as {' or '.join(_doing(spot, each) for each in level)}"] * bool(level)
     parts += [f"beats {', and '.join(worse)}"] * bool(worse)
@@ -99,7 +99,7 @@ def _why(spot: Spot, values: Values) -> str:
     said += f" You have {values.equity:.0%} equity" + f" and the call needs {spot.required_equity:.0%}" * bool(
         spot.to_call
     )
-    call = next(option for option in values.options if option.kind == "call")
+    call = values.of_kind("call")
     surplus = values.equity - spot.required_equity
     if spot.to_call and surplus > 0 > call.baseline + values.margin:
         later = spot.street < 3 and not call.all_in

@@ -5,12 +5,11 @@ much of the table is still in, stacks and bets are rounded, so that one solve se
 are shipped, and the latest few thousand are kept.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import pairwise
 from pathlib import Path
-from statistics import median_high
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +30,7 @@ _BETS = (0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6.5, 8, 10, 12.5, 16, 20, 25, 32, 40, 50,
 RAKE_CAPS = (0.5, 1.5, 4, 12)
 _FEW = 3  # With so few players left, a solve is quick enough to be made with the real bets.
 _SHORT = 25  # With so few big blinds, they get their real stacks too.
+_STRAY = 10  # No raise in the tree is of so many pots.
 _ALIKE = 1.35  # A raise to within this factor of the usual total is taken as the usual raise.
 
 
@@ -58,14 +58,25 @@ class Baseline(NamedTuple):
     taken: int | None  # This is the action that was asked for.
 
 
-def baseline_at(hand: Hand, step: int, rake: Rake = NO_RAKE, used: float | None = None) -> Baseline:
-    """Solve the decision after so many of the hand's actions. ``used`` is an action to include, by what it adds."""
+def baseline_at(
+    hand: Hand, step: int, rake: Rake = NO_RAKE, used: float | None = None, read: Callable[[], Weights] | None = None
+) -> Baseline:
+    """Solve the decision after so many of the hand's actions. ``used`` is an action to include, by what it adds.
+
+    After a raise far larger than any in the tree, a solution says little of what people hold. The ranges are then half
+    those that ``read`` gives, as shares by [seat, class].
+    """
     table, ranges = Table.before(hand), np.ones((len(hand.seats), CLASSES))
+    strayed = False
     for action in hand.actions[len(table.actions) : step]:
         if action.kind in ("check", "call", "bet", "raise") and action.seat in table.pending:
             solution, taken = _decide(table, hand.big_blind, action.seat, ranges, rake, action.amount / hand.big_blind)
+            strayed |= action.amount - table.to_call(action.seat) > _STRAY * (table.pot + table.to_call(action.seat))
             ranges[action.seat] = trimmed(ranges[action.seat] * (solution.strategy[taken] + 1e-7))
         table.apply(action)
+    if strayed and read:
+        solved = ranges / (ranges * CLASS_SIZES).sum(axis=1, keepdims=True)
+        ranges = np.array([trimmed(weights) for weights in solved + read() / CLASS_SIZES])
     seat = hand.actions[step].seat if step < len(hand.actions) else table.pending[0]
     solution, taken = _decide(table, hand.big_blind, seat, ranges, rake, used, graded=True)
     return Baseline(solution, ranges, taken)
@@ -84,7 +95,7 @@ def seating_of(table: Table, big_blind: int, actor: int) -> tuple[Seating, list[
         tuple(table.has_acted(seat) for seat in seats),
         tuple(seat in table.pending for seat in seats),
         seats.index(actor), dead / big_blind, table.top / big_blind, table.raises, betting_so_far(table)[1],
-        table.full_raise / big_blind,
+        max(table.full_raise / big_blind - 1e-9, 0.0),  # Rounding must not make a full raise look short of itself.
     )  # fmt: skip
     return seating, seats
 
@@ -99,41 +110,42 @@ def _decide(
 ) -> tuple[Solution, int | None]:
     """A size that is being graded competes with the usual ones. One from earlier in the hand stands in for them."""
     real, seats = seating_of(table, big_blind, actor)
-    owed, most = real.owed, real.most
-    all_in = used is not None and owed < most <= used * 1.1
+    all_in = used is not None and real.owed + 1e-9 < used and real.owed < real.most <= used * 1.1
     seating = _rounded(real, all_in)
     question = Question(seating, ranges[seats].astype("<f2").tobytes(), _rounded_rake(rake, seating, real), Menu())
-    usual, own = usual_actions(seating), seating.bets[seating.actor]
-    if used is None or used < 0:
-        wanted = used and (FOLDS if owed else None)
-    elif used <= owed + 1e-9 or most <= owed:
-        wanted = seating.owed
-    else:
-        total = (used + real.bets[real.actor]) * seating.top / real.top
-        wanted = seating.most if all_in else min(max(_nearest(total, _BETS), 2 * seating.top) - own, seating.most)
-        for amount in usual:
-            if (
-                seating.owed < amount < seating.most
-                and wanted < seating.most
-                and 1 / _ALIKE < (amount + own) / total < _ALIKE
-            ):
-                wanted = amount
-    if wanted is not None and wanted not in usual:
-        question = question._replace(menu=Menu(wanted, only_size=not graded and wanted > seating.owed))
+    usual = usual_actions(seating)
+    wanted = None if used is None else seating.most if all_in else _counterpart(used, real, seating, usual)
+    stands_in = not graded and wanted is not None and wanted > seating.owed
+    if wanted is not None and not np.isclose(wanted, usual).any():
+        question = question._replace(menu=Menu(wanted, stands_in))
     solution = answer(question)
-    if not graded and wanted is not None and wanted > seating.owed:
-        shares = solution.strategy @ (ranges[actor] * CLASS_SIZES) * (solution.amounts > seating.owed)
+    if stands_in and wanted:
+        shares = (solution.strategy * ranges[actor] * CLASS_SIZES).sum(axis=1) * (solution.amounts > seating.owed)
         if shares[np.abs(solution.amounts - wanted).argmin()] < shares.sum() / 3:
             solution = answer(question._replace(menu=Menu(wanted, only_size=True)))
     amounts = solution.amounts
-    taken = None if wanted is None else int(np.abs(amounts - wanted).argmin())
-    raised = np.minimum((amounts + own) * real.top / seating.top - real.bets[real.actor], most)
-    at_table = np.select(
-        [amounts < 0, amounts <= seating.owed + 1e-9, amounts >= seating.most - 1e-9], [FOLDS, owed, most], raised
-    )
-    if taken is not None and used is not None:
-        at_table[taken] = min(used, most)
+    raised = (amounts + seating.bets[seating.actor]) * real.top / seating.top - real.bets[real.actor]
+    cases = [amounts < 0, amounts <= seating.owed + 1e-9, amounts >= seating.most - 1e-9]
+    at_table, taken = np.select(cases, [FOLDS, real.owed, real.most], np.minimum(raised, real.most)), None
+    if wanted is not None and used is not None:
+        taken = int(np.abs(amounts - wanted).argmin())
+        at_table[taken] = min(used, real.most)
     return solution._replace(amounts=at_table), taken
+
+
+def _counterpart(used: float, real: Seating, seating: Seating, usual: list[float]) -> float | None:
+    """Give the action in the rounded seating that stands for a real one. A fold with nothing to call has none."""
+    if used < 0:
+        return FOLDS if real.owed else None
+    if min(used, real.most) <= real.owed + 1e-9:
+        return seating.owed
+    own, total = seating.bets[seating.actor], (used + real.bets[real.actor]) * seating.top / real.top
+    sized = [amount for amount in usual if seating.owed + 1e-9 < amount < seating.most - 1e-9]
+    alike = [amount for amount in sized if 1 / _ALIKE < (amount + own) / total < _ALIKE]
+    if alike:
+        return alike[0]
+    stepped = _nearest(total, _BETS) if total < _BETS[-1] else total
+    return min(max(stepped, seating.top + max(seating.full_raise, 1)) - own, seating.most)
 
 
 def _nearest(amount: float, steps: Sequence[float]) -> float:
@@ -143,37 +155,31 @@ def _nearest(amount: float, steps: Sequence[float]) -> float:
 def _rounded(real: Seating, all_in: bool) -> Seating:
     """Give the seating that is solved in place of the real one.
 
-    Those who have yet to come in share the middle one of their stacks, or the deepest if the actor is going all in. No
-    one is deeper than the actor. Once a third of that depth is bet, the money is exact.
+    The depth is the actor's effective stack. Among more than a few players no one is deeper, and those who have yet to
+    act are all that deep. Once a third of it is bet, the money is exact.
     """
-    others = [seat for seat in range(len(real.stacks)) if seat != real.actor]
-    waiting = [real.stacks[seat] for seat in others if not real.acted[seat]]
-    typical = (max if all_in else median_high)(waiting or [0.0])
-    depth = min(real.stacks[real.actor], max(typical, *(real.stacks[seat] * real.acted[seat] for seat in others)))
-    few, near = len(real.stacks) <= _FEW, 3 * real.top >= depth
-    if few and (near or depth <= _SHORT):
-        return real._replace(
-            stacks=tuple(
-                min(stack, sorted(real.stacks)[-2]) if stack > bet else stack
-                for stack, bet in zip(real.stacks, real.bets, strict=True)
-            )
-        )
-    if near:
-        return real._replace(stacks=tuple(min(stack, max(real.stacks[real.actor], real.top)) for stack in real.stacks))
-    depth = _nearest(depth, DEPTHS)
-    bets = real.bets if few else tuple(bet and _nearest(bet, _BETS) for bet in real.bets)
-    top = real.top if few else _nearest(real.top, _BETS)
+    few, depth = len(real.stacks) <= _FEW, real.most + real.bets[real.actor]
+    covering = depth - 1e-9
+    if 3 * real.top >= depth or (few and depth <= _SHORT):
+        deepest = max(sorted(real.stacks)[-2] if few else depth, real.top)
+        return real._replace(stacks=tuple(min(stack, deepest) for stack in real.stacks))
+    depth = depth if all_in and depth > _SHORT else _nearest(depth, DEPTHS)
+    *bets, top = (bet if few or not bet else _nearest(bet, _BETS) for bet in (*real.bets, real.top))
     if (bets[real.actor] < top) != (real.owed > 0) or depth <= top:  # Rounding would change the decision.
         return real
-    stacks = tuple(
-        bet if stack <= paid else max(min(_nearest(stack, DEPTHS), depth), bet + 1) if few or acted else depth
-        for stack, paid, bet, acted in zip(real.stacks, real.bets, bets, real.acted, strict=True)
-    )
+    stacks = []
+    for stack, paid, bet, acted in zip(real.stacks, real.bets, bets, real.acted, strict=True):
+        own = depth if stack >= covering or not (few or acted) else min(_nearest(stack, DEPTHS), depth)
+        stacks.append(bet if stack <= paid else max(own, bet + 1))
     if few:
-        return real._replace(stacks=tuple(min(stack, sorted(stacks)[-2]) for stack in stacks))
-    owing = [top - bet for bet, acted in zip(bets, real.acted, strict=True) if acted and bet < top]
-    full_raise = min(round(real.full_raise * top / real.top), *owing, top) if real.full_raise <= real.owed else top
-    return real._replace(stacks=stacks, bets=bets, dead=round(2 * real.dead) / 2, top=top, full_raise=full_raise)
+        return real._replace(stacks=tuple(stacks))
+    # Whoever may really raise still may, so the last raise is no more than what any of them owes.
+    owing = [
+        top - bet for bet, paid in zip(bets, real.bets, strict=True) if bet < top and real.top - paid >= real.full_raise
+    ]
+    full_raise = min([top, *owing]) if real.full_raise else 0.0
+    dead = round(2 * real.dead) / 2
+    return real._replace(stacks=tuple(stacks), bets=tuple(bets), dead=dead, top=top, full_raise=full_raise)
 
 
 def _rounded_rake(rake: Rake, seating: Seating, real: Seating) -> Rake:

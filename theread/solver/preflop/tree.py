@@ -3,7 +3,7 @@
 That decision has every kind of action. After it, a few rules keep the tree small, and they cut only lines that strong
 players hardly take: no one but the small blind limps first in, one player calls a raise cold and the big blind may
 join them, no one calls a re-raise cold unless it is all in, and a 4-bet among three or more is all in. A tree that is
-still too large lets fewer players come in, and fewer call.
+still too large lets fewer players come in, re-raise or call.
 """
 
 from collections.abc import Sequence
@@ -19,8 +19,8 @@ from theread.solver.tree import Rake, TooLargeError, add_size
 
 MOST_ACTIONS, DEEPEST = 6, 96
 USUAL_NODES, _MOST_NODES, _MOST_POTS = 1400, 50_000, 4
-# Each pair is how many players who have not acted yet may come in, and how many players may call one raise.
-LIMITS = ((3, SEATS), (3, 2), (2, SEATS), (2, 2), (2, 1), (1, 1))
+# Each is how many new players may come in, how many may call one raise, and whether the tree is lean.
+LIMITS = ((3, SEATS, False), (3, 2, False), (2, SEATS, False), (2, SEATS, True), (1, SEATS, True), (1, 2, True))
 _LAST_KNOT = float(KNOTS[-1])
 _COMMITTED = 0.4  # A raise that takes this share of the stack is made all in.
 _ALL_IN_UP_TO = (7.0, 5.0)  # Going all in is an option up to so many pots: as the first raise, and as a later one.
@@ -90,7 +90,7 @@ class Node(Record):
 
 
 def build_tree(
-    seating: Seating, rake: Rake, menu: Menu, room: int = USUAL_NODES, limits: Sequence[tuple[int, int]] = LIMITS
+    seating: Seating, rake: Rake, menu: Menu, room: int = USUAL_NODES, limits: Sequence[tuple[int, int, bool]] = LIMITS
 ) -> Records:
     """Take the first of the limits whose tree has room, or else the last."""
     states = seating.betting().repeat(DEEPEST)
@@ -110,7 +110,7 @@ def usual_actions(seating: Seating) -> list[float]:
 def _first_actions(betting: Betting) -> Weights:
     amounts = np.empty(MOST_ACTIONS)
     give_turn(betting, betting.actor)
-    return amounts[: _options(betting, True, 1, SEATS, amounts)]
+    return amounts[: _options(betting, True, 1, SEATS, False, amounts)]
 
 
 @inlined
@@ -130,16 +130,23 @@ def _usual_raise(betting: Betting) -> float:
 
 
 @subroutine
-def _options(betting: Betting, first: bool, room: int, callers: int, amounts: Weights) -> int:
-    """``room`` is how many more players may come in."""
+def _options(betting: Betting, first: bool, room: int, callers: int, lean: bool, amounts: Weights) -> int:
+    """``room`` is how many more players may come in.
+
+    In a lean tree, only the player who was re-raised answers a re-raise, and no limper re-raises behind a caller.
+    """
     owed, seat, count = to_call(betting), betting.actor, 0
     most, welcome, facing_all_in = owed + depth(betting), betting.acted[seat] > 0 or owed <= 0, False
-    entered = 0
+    entered, outbid = 0, False
     for other in range(betting.seats):
         entered += betting.acted[other] > 0 and not betting.folded[other]
+        outbid |= betting.bets[seat] < betting.bets[other] < betting.top and not betting.folded[other]
         facing_all_in |= betting.stacks[other] <= 0 and betting.bets[other] >= betting.top
     if owed > 0:
         amounts[0], count = FOLDS, 1
+    lean &= not first and owed > 0
+    if lean and betting.raises > 1 and outbid:
+        return count
     if not betting.raises:
         cheap = betting.bets[seat] > 0 and (betting.live == 2 or betting.callers > 0)
         calls = cheap or (first and (betting.callers > 0 or betting.bets[seat] > 0))
@@ -149,7 +156,8 @@ def _options(betting: Betting, first: bool, room: int, callers: int, amounts: We
     crowded = not first and betting.raises > 0 and betting.callers >= callers
     if (welcome or (room > 0 and (calls or (first and betting.most <= 0)))) and not crowded:
         amounts[count], count = owed, count + 1
-    if betting.most > 0 and (welcome or first or (room > 0 and betting.raises < 3)):
+    trailing = lean and betting.raises == 1 and betting.callers > 0 and betting.acted[seat] > 0
+    if betting.most > 0 and not (trailing and not crowded) and (welcome or first or (room > 0 and betting.raises < 3)):
         usual = legal_raise(betting, _usual_raise(betting))
         committed = usual + betting.bets[seat] >= _COMMITTED * (most + betting.bets[seat]) or betting.raises > 3
         committed |= not first and betting.raises > 1 and entered + (betting.acted[seat] == 0) > 2
@@ -180,7 +188,7 @@ def _end(node: Node, betting: Betting, share: float, cap: float) -> None:
 
 @kernel
 def _grow(
-    nodes: Records, states: Records, used: float, only: bool, limit: tuple[int, int], share: float, cap: float
+    nodes: Records, states: Records, used: float, only: bool, limit: tuple[int, int, bool], share: float, cap: float
 ) -> int:
     """``states`` has the betting at each depth. Give the number of nodes, or 0 if there is no room."""
     amounts, rooms = np.empty((len(states), MOST_ACTIONS)), np.full(len(states), limit[0])
@@ -203,11 +211,10 @@ def _grow(
                 nodes[above].shown |= node.held[seat] == nodes[above].depth and node.live >> seat & 1 > 0
                 above = nodes[above].parent
         else:
-            node.children = _options(betting, at == 0, rooms[node.depth], limit[1], own)
+            node.children = _options(betting, at == 0, rooms[node.depth], limit[1], limit[2], own)
             owed = to_call(betting)
             if at == 0 and used >= 0:
-                amount = min(legal_raise(betting, betting.bets[betting.actor] + used), owed + depth(betting))
-                amount = amount if used > owed and betting.most > 0 else owed
+                amount = min(max(used, owed), owed + depth(betting))
                 while only and amount > owed and own[node.children - 1] > owed:
                     node.children -= 1
                 node.children = add_size(own, node.children, amount)
