@@ -15,3 +15,6 @@ def upgrade() -> None:
     for name in ("sizing", "missed", "amount", "best_amount", "baseline", "against", "invested"):
         op.add_column("grades", sa.Column(name, sa.Double()))
     op.add_column("grades", sa.Column("opponents", sa.SmallInteger()))
+    op.add_column("grades", sa.Column("bet", sa.Double()))
+    for name in ("line", "holding", "exploit", "record"):
+        op.add_column("grades", sa.Column(name, sa.Text()))

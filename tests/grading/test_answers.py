@@ -38,7 +38,7 @@ def test_kept_answers_keep_their_grades_and_their_spots_keep_their_keys(db):
 
 
 def test_a_grading_fills_the_columns_of_its_table():
-    assert list(answers.encode_graded(FIRST)) == schema.grades.c.keys()[3:]
+    assert list(answers.encode_graded(FIRST)) == schema.grades.c.keys()[3:-1]
     assert len(answers.encode_graded(FIRST)) == len(Graded._fields)
 
 

@@ -80,7 +80,7 @@ def _decode_answer(stored: Payload) -> Answer:
 
 
 def encode_graded(graded: Graded) -> Payload:
-    """The keys are also the columns of the table `grades` after its key, in the same order."""
+    """The keys are also the columns of the table `grades` between its key and `record`, in the same order."""
     return {
         "equity": graded.equity, "required_equity": graded.required_equity, "position": graded.position,
         "in_position": graded.in_position, "street": graded.street, "spr": graded.spr, "aggression": graded.aggression,
@@ -88,7 +88,8 @@ def encode_graded(graded: Graded) -> Payload:
         "correct": graded.correct, "loss": graded.loss, "verdict": graded.verdict, "sizing": graded.sizing,
         "missed": graded.missed, "amount": graded.amount, "best_amount": graded.best_amount,
         "baseline": graded.baseline, "against": graded.against, "invested": graded.invested,
-        "opponents": graded.opponents,
+        "opponents": graded.opponents, "bet": graded.bet, "line": graded.line, "holding": graded.holding,
+        "exploit": graded.exploit,
     }  # fmt: skip
 
 
@@ -100,7 +101,8 @@ def _decode_graded(stored: Payload) -> Graded:
         correct=stored["correct"], loss=stored["loss"], verdict=stored["verdict"], sizing=stored["sizing"],
         missed=stored["missed"], amount=stored["amount"], best_amount=stored["best_amount"],
         baseline=stored["baseline"], against=stored["against"], invested=stored["invested"],
-        opponents=stored["opponents"],
+        opponents=stored["opponents"], bet=stored["bet"], line=stored["line"], holding=stored["holding"],
+        exploit=stored["exploit"],
     )  # fmt: skip
 
 

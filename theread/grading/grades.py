@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Engine, func, select
 from theread.grading import values
 from theread.grading.answers import encode_graded
 from theread.grading.rake import stake_rake
+from theread.grading.records import record_of
 from theread.hands import facts
 from theread.hands.fits import learned_model
 from theread.hands.ledger import Ledger
@@ -19,6 +20,7 @@ from theread.progress import Progress, silent
 from theread.ranges.learned.model import LearnedModel
 from theread.solver.tree import Rake
 from theread.store import projection
+from theread.store.events import to_json
 from theread.store.projection import Computed, Key, Projection
 from theread.store.rows import Row, batched
 from theread.store.schema import grades, valued_seats
@@ -82,6 +84,9 @@ def _rakes(connection: Connection, places: Sequence[Place]) -> list[Rake]:
 def _grade(model: LearnedModel, rake: Rake, hands: dict[Key, Hand]) -> Computed:
     rows: dict[Key, list[Row]] = {}
     for (ref, seat), hand in hands.items():
-        found = values.valued_decisions(hand, model, rake, [seat])
-        rows[ref, seat] = [(each.place, *encode_graded(values.graded(*each[1:])).values()) for each in found]
+        rows[ref, seat] = []
+        for each in values.valued_decisions(hand, model, rake, [seat]):
+            graded = values.graded(*each[1:])
+            record = None if graded.correct else to_json(record_of(hand, each))
+            rows[ref, seat].append((each.place, *encode_graded(graded).values(), record))
     return Computed(rows)

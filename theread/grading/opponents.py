@@ -103,7 +103,7 @@ def learned_play(
 
 
 def cautious(situation: Situation, amounts: Weights, baseline: Weights, against: Weights) -> Weights:
-    """Give the values against them, less the part of a gain that rests on their replies to a size that is seldom bet."""
+    """Give the values against them, less any gain that rests on their replies to a size that is seldom bet."""
     spot = situation.spot
     made = situation.ranges[spot.seat] @ SHIPPED.policy(situation.line, spot, STRONG_PLAYER).probabilities
     common = _COMMON_SIZE * made[SMALLEST:].sum()

@@ -116,10 +116,12 @@ def _drawn(selection: Selection, theirs: Array, limit: int) -> list[Place]:
 
 
 def _grades(connection: Connection, places: list[Place]) -> pd.DataFrame:
-    columns, parts = ["hand", *grades.c.keys()[1:]], []
+    columns, parts = ["hand", *grades.c.keys()[1:-1]], []
     for batch in batched(sorted(places), 5000):
         wanted = set(batch)
-        rows: Any = connection.execute(select(grades).where(grades.c.hand_ref.in_({ref for ref, _ in batch})))
+        rows: Any = connection.execute(
+            select(*list(grades.c)[:-1]).where(grades.c.hand_ref.in_({ref for ref, _ in batch}))
+        )
         if theirs := [tuple(row) for row in rows if (row.hand_ref, row.seat) in wanted]:
             parts.append(pd.DataFrame(theirs, columns=columns))
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=columns)

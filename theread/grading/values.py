@@ -12,10 +12,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from theread.engine.betting import FOLDS
-from theread.grading.aim import in_position
+from theread.grading.aim import holding_of, in_position, line_of
 from theread.grading.heads_up import heads_up_values
 from theread.grading.multiway import multiway_values
-from theread.grading.options import Option, Values, Verdict
+from theread.grading.options import Option, Values, Verdict, against
 from theread.grading.preflop import preflop_values
 from theread.grading.situation import NoValueError, Situation, situation_at
 from theread.poker import cards, view
@@ -76,6 +76,10 @@ class Graded(NamedTuple):
     against: float | None = None
     invested: float | None = None  # The actor had put so much in the pot before.
     opponents: int | None = None  # So many have not folded.
+    bet: float | None = None  # The actor had bet so much on this street, so a raise is to this plus its amount.
+    line: str | None = None  # These two are as `aim` names them.
+    holding: str | None = None
+    exploit: Choice | None = None  # This is the best kind of action against these opponents.
 
 
 def graded(situation: Situation, values: Values, chosen: Option) -> Graded:
@@ -86,7 +90,8 @@ def graded(situation: Situation, values: Values, chosen: Option) -> Graded:
         situation.equity(trials=1000)[0], spot.required_equity, spot.position, in_position(spot), spot.street,
         spot.effective_stack / spot.pot, aggression, spot.to_call > 0, spot.pot, chosen.kind, grade.best.kind,
         grade.correct, grade.loss, grade.verdict, grade.sizing, grade.missed, chosen.amount,
-        grade.best.amount, chosen.baseline, chosen.against, invested, len(spot.live),
+        grade.best.amount, chosen.baseline, chosen.against, invested, len(spot.live), spot.bet, line_of(spot),
+        holding_of(situation.hole, spot.board), values.best_in(against).kind,
     )  # fmt: skip
 
 

@@ -43,16 +43,9 @@ EVENT_LOST = "event-lost"
 
 # A Train answer from the earlier grader keeps its grade, and is told by having none of these.
 _SINCE_THE_SOLVER = (
-    "verdict",
-    "sizing",
-    "missed",
-    "amount",
-    "best_amount",
-    "baseline",
-    "against",
-    "invested",
-    "opponents",
-)
+    "verdict", "sizing", "missed", "amount", "best_amount", "baseline", "against", "invested", "opponents", "bet",
+    "line", "holding", "exploit",
+)  # fmt: skip
 # An event's first upcaster turns a payload of version 1 into one of version 2, its second turns 2 into 3, and so on.
 UPCASTERS: dict[str, tuple[Callable[[Payload], Payload], ...]] = {
     IMPORT_STARTED: (lambda old: old | {"origin": "", "reading": 1},),

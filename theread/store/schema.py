@@ -221,7 +221,7 @@ valued_seats = sa.Table(
     sqlite_with_rowid=False,
 )
 
-# The columns after the key are those of grading.answers.encode_graded.
+# The columns between the key and `record` are those of grading.answers.encode_graded.
 grades = sa.Table(
     "grades",
     metadata,
@@ -247,6 +247,9 @@ grades = sa.Table(
         for name in ("sizing", "missed", "amount", "best_amount", "baseline", "against", "invested")
     ),
     Column("opponents", SmallInteger),
+    Column("bet", Double),
+    *(Column(name, Text) for name in ("line", "holding", "exploit")),
+    Column("record", Text),  # An inaccuracy or a mistake has the line that `theread grade --json` would print for it.
     sqlite_with_rowid=False,
 )
 

@@ -97,7 +97,9 @@ _SHAPES: dict[str, Any] = {
             **dict.fromkeys(("equity", "required_equity", "street", "spr", "aggression", "pot", "loss"), _NUMBER),
             **dict.fromkeys(("position", "choice", "best"), str),
             **dict.fromkeys(("in_position", "facing_bet", "correct"), bool),
-            **_present("verdict sizing missed amount best_amount baseline against invested opponents"),
+            **_present(
+                "verdict sizing missed amount best_amount baseline against invested opponents bet line holding exploit"
+            ),
         },
         "shown": dict,
     },
