@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import date
+from decimal import Decimal
 from html import escape
 from typing import Any, get_type_hints
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -15,7 +16,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import streamlit as st
 
 from theread.dashboard.data import current_filters, set_filters
-from theread.grading.aim import SIDES, Aim
+from theread.grading.aim import HOLDINGS, LINES, SEAT_GROUPS, SIDES, Aim
 from theread.hands.filters import Filters
 from theread.poker.hand import STREETS
 from theread.poker.positions import POSITIONS
@@ -142,8 +143,10 @@ def aim_parameters(aim: Aim) -> dict[str, str]:
     given = {
         "street": None if aim.street is None else STREETS[aim.street],
         "facing": None if aim.facing_bet is None else "bet" if aim.facing_bet else "none",
-        "price": aim.price and f"{100 * aim.price[0]:.0f}-{100 * aim.price[1]:.0f}",
+        "price": aim.price and "-".join(f"{Decimal(str(end)).scaleb(2):f}" for end in aim.price),  # exact percentages
         "position": aim.position,
+        "line": aim.line,
+        "holding": aim.holding,
     }
     return {name: value for name, value in given.items() if value}
 
@@ -151,14 +154,17 @@ def aim_parameters(aim: Aim) -> dict[str, str]:
 def aim_of(parameters: Mapping[str, str]) -> Aim:
     """A part that is not understood is left out."""
     street, position, price = parameters.get("street"), parameters.get("position"), None
+    line, holding = parameters.get("line"), parameters.get("holding")
     with suppress(ValueError):
-        low, high = (int(end) / 100 for end in parameters.get("price", "").split("-"))
+        low, high = (float(f"{end}e-2") for end in parameters.get("price", "").split("-"))
         price = (low, high) if 0 <= low < high <= 1 else None
     return Aim(
         STREETS.index(street) if street in STREETS else None,
         _FACING.get(parameters.get("facing", "")),
         price,
-        position if position in (*POSITIONS, *SIDES) else None,
+        position if position in (*POSITIONS, *SIDES, *SEAT_GROUPS) else None,
+        line if line in LINES else None,
+        holding if holding in HOLDINGS else None,
     )
 
 
