@@ -27,10 +27,11 @@ def study_samples(db: Engine, progress: Progress) -> None:
     from theread.hands.filters import Filters
     from theread.hands.fits import fit, fit_status
     from theread.hands.reads import replay
+    from theread.store.workers import default_workers
 
     if fit_status(db).due:
         fit(db, progress=progress)
+    value_hands(db, Filters(), workers=default_workers(), progress=progress)
     ensure_audit(db, progress)
-    value_hands(db, Filters(), progress=progress)
     replay_bot(db, shipped_bots(), progress=progress)
     replay(db, progress=progress)

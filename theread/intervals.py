@@ -109,6 +109,20 @@ def weighted_figure(values: Weights, weights: Weights, hands: Ints, share: bool 
     return {"value": value, "low": low, "high": high, "n": n}
 
 
+def of_costs(costs: Weights) -> tuple[float, float, float]:
+    """Give the sum of costs that are rare and never below 0, with the gamma interval of Fay and Feuer (1997)."""
+    from scipy.special import gammaincinv
+
+    total, squares = float(costs.sum()), float(costs @ costs)
+    if not squares:
+        return 0.0, 0.0, 0.0
+    typical = squares / total  # The upper end allows for one more cost of this size.
+    low, high = (
+        typical * float(gammaincinv(total / typical + more, tail)) for more, tail in enumerate((_TAIL, 1 - _TAIL))
+    )
+    return total, low, high
+
+
 def _mean_and_variance(values: Weights, weights: Weights, groups: Ints, clusters: float) -> tuple[float, float]:
     """This is the ratio estimator with its cluster-robust variance."""
     average = float(values @ weights / weights.sum())

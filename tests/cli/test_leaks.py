@@ -36,9 +36,12 @@ def test_dealt_hands_show_a_leak_and_shown_hands_get_a_warning(theread):
     assert report["n"] == 900 and report["continue"][0]["low"] > 0
     assert report["best_continue"][0]["low"] > report["continue"][0]["high"]  # Equity all but settles an all-in.
     assert any(leak["key"] == "defend preflop -" and leak["examples"] for leak in report["leaks"])
-    assert "bb/100" in theread("leaks").out
+    top = report["habits"][0]
+    assert (top["street"], top["played"], top["established"]) == ("preflop", "fold", True)
+    assert top["low"] <= top["cost"] <= top["high"] and top["cost"] < report["loss_per_100"] and top["examples"]
+    assert len(top["periods"]) == 6 and f"{top['title']}: " in theread("leaks").out  # These hands have no dates.
     shown = theread("leaks", "--player", "Ben", "--json").json
-    assert shown["leaks"] == [] and "Shown hands" in shown["warnings"][0]
+    assert shown["leaks"] == shown["habits"] == [] and "Shown hands" in shown["warnings"][0]
 
 
 def test_a_few_decisions_give_progress_and_no_verdict(theread):

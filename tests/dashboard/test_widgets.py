@@ -94,8 +94,9 @@ def test_every_filter_in_force_is_on_the_page_without_opening_anything(filled, s
         "cards": "AKs", "chance": "vpip", "took": "pfr", "showdown": True, "all_in": False, "seated": True,
     }  # fmt: skip
     assert {*in_bar, *others} == {field.name for field in fields(Filters)}
-    app = filled("opponents", player=str(cat)) if page == "report" else filled(page)
-    app.session_state["leaks source"], app.session_state.filters = "Real hands", Filters(**in_bar, **others)
+    address = {"report": {"player": str(cat)}, "leaks": {"view": "habits"}}.get(page, {})
+    app = filled(page.replace("report", "opponents"), **address)
+    app.session_state.filters = Filters(**in_bar, **others)
     assert set(re.findall(r'href="#unset=(\w+)"', markup(app.run()))) == set(others)
     assert "Opponent: Bob ✕" in words(app)
     shown = {each.key: each.value for each in (*app.selectbox, *app.date_input)}

@@ -26,7 +26,7 @@ def leaks(
     workers: Workers = None,
     json: Json = False,
 ) -> None:
-    """Grade a player's decisions, and find where they are wrong in a pattern."""
+    """Grade a player's decisions, and rank the habits that cost most."""
     from theread.grading.samples import MOST_HANDS, USUAL_HANDS, value_hands
     from theread.hands.filters import Filters
     from theread.leaks.report import answered_leaks, played_leaks
@@ -60,16 +60,26 @@ def _print_report(report: dict[str, Any]) -> None:
     from theread.leaks import words
     from theread.leaks.words import SERIES
 
-    say(f"{words.scope(report)} {words.verdict(report)}")
+    say(f"{words.scope(report)} {words.loss_in_words(report)}")
     for warning in report["warnings"]:
         say(f"Warning: {warning}")
+    if report["loss"] and not report["warnings"]:
+        say(words.verdict(report))
+    _print_habits(report, "habits")
+    if report["exploits"]:
+        say()
+        say("Exploits missed, which would have won this much more from these opponents:")
+        _print_habits(report, "exploits")
+    if report["costliest"]:
+        say()
+        texts = ("hand", "cards", "board", "street", "choice")
+        rows = [
+            (*(row[name] for name in texts), words.best_in_words(row), f"{row['loss']:.1f}")
+            for row in report["costliest"]
+        ]
+        print_table(("Costliest hands", "Cards", "Board", "Street", "Played", "Best", "Loss (bb)"), rows, left=6)
     if not report["ready"]:
-        return
-    for leak in report["leaks"]:
-        say(
-            f"- {leak['title']}: {leak['cost']:.1f} ({leak['low']:.1f} to {leak['high']:.1f}) {words.cost_unit(report)}"
-        )
-        say(f"  {leak['detail']}")
+        return say(words.too_few(report))
     _print_regression(report, "continue", "best_continue")
     _print_regression(report, "correct")
     for name, series in report["over_time"].items():
@@ -77,17 +87,21 @@ def _print_report(report: dict[str, Any]) -> None:
         say(f"{SERIES[name]}, over time. {series['note']}")
         for change in series["changes"]:
             say(f"  {words.change_in_words(change)}")
-    if report["costliest"]:
-        say()
-        texts = ("hand", "cards", "board", "street", "choice", "best")
-        rows = [(*(row[name] for name in texts), f"{row['loss']:.1f}") for row in report["costliest"]]
-        print_table(("Costliest hands", "Cards", "Board", "Street", "Played", "Best", "Loss (bb)"), rows, left=6)
     say()
     say(f"{report['scale']} Intervals are 95%.")
 
 
+def _print_habits(report: dict[str, Any], name: str) -> None:
+    from theread.leaks import words
+
+    for habit in report[name][: words.SHOWN[name]]:
+        standing = "established" if habit["established"] else "worth watching"
+        say(f"- {habit['title']}: {words.cost_in_words(habit)} {words.cost_unit(report)}, {standing}")
+        say(f"  {words.habit_detail(habit)}")
+
+
 def _print_regression(report: dict[str, Any], name: str, *beside: str) -> None:
-    from theread.leaks.words import REGRESSIONS, TERMS
+    from theread.leaks.words import REGRESSIONS, TERMS, term_in_words
 
     def coefficient(row: dict[str, Any] | None) -> str:
         return f"{row['coef']:+.2f} ({row['low']:+.2f} to {row['high']:+.2f})" if row else NO_DATA
@@ -95,7 +109,7 @@ def _print_regression(report: dict[str, Any], name: str, *beside: str) -> None:
     others = [{row["term"]: row for row in report[other]} for other in beside]
     rows = [
         (
-            TERMS[row["term"]][0],
+            TERMS[row["term"]].name,
             coefficient(row),
             f"{row['odds_ratio']:.3g} ({row['odds_low']:.3g} to {row['odds_high']:.3g})",
             *(coefficient(other.get(row["term"])) for other in others),
@@ -106,6 +120,8 @@ def _print_regression(report: dict[str, Any], name: str, *beside: str) -> None:
     if rows:
         title = f"{REGRESSIONS[name]}, n {report['regressions'][name]['n']:,}"
         print_table((title, "Coefficient", "Odds ratio", *map(REGRESSIONS.__getitem__, beside)), rows)
+    for row in report[name]:
+        say(f"  {TERMS[row['term']].name}: {term_in_words(report, name, row)}")
     for own in (name, *beside):
         if note := report["regressions"][own]["note"]:
             say(f"{REGRESSIONS[own]}: {note}")

@@ -80,7 +80,11 @@ def played_sample(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> Deci
         frame["result"] = net / ledger["big_blind"][at] + frame["invested"].to_numpy(float)
         order = [
             *frame[["idx", "seat"]].to_numpy(dtype=np.int64).T,
-            *(ledger[column][at] for column in ("lot", "serial", "time")),
+            *(ledger[column][at] for column in ("lot", "serial")),
+            np.where(
+                frame["time"].isna(), ledger["ref"][at], 0
+            ),  # Hands with no date stay in the order of their files.
+            ledger["time"][at],
         ]
         known = ledger["combo"] >= 0
         unseen = known[theirs & ~ledger["showdown"]]

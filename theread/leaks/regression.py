@@ -211,7 +211,7 @@ def _note(estimate: Regression, first_street: int) -> str:
     if estimate.method == "firth":
         notes.append("Some kind of spot is rare or always went one way, so these are Firth's estimates.")
     if estimate.dropped:
-        names = ", ".join(TERMS[name][0].lower() for name in estimate.dropped)
+        names = ", ".join(TERMS[name].name.lower() for name in estimate.dropped)
         notes.append(f"Left out, for not varying apart from the other terms: {names}.")
     if first_street and not set(STREETS).isdisjoint(estimate.names):
         notes.append(f"Streets are set against the {STREETS[first_street]}.")
@@ -224,12 +224,12 @@ def _trend(decisions: pd.DataFrame, outcome: Array) -> dict[str, Any]:
     A term's `change` is from the first decision to the last, along a straight line. Its `p` allows for there being two
     tests of two terms.
     """
-    dated = decisions["time"].notna().to_numpy()
-    decisions, outcome = decisions[dated], outcome[dated]
+    if (dated := decisions["time"].notna().to_numpy()).sum() * 2 > len(dated):  # Otherwise all go in their order.
+        decisions, outcome = decisions[dated], outcome[dated]
     rows, count = len(decisions), min(len(decisions) // PERIOD, MOST_PERIODS)
     try:
         if count < 2:
-            raise NoEstimateError(f"A change over time takes {2 * PERIOD} such decisions with dates; there are {rows}.")
+            raise NoEstimateError(f"A change over time takes {2 * PERIOD} such decisions; there are {rows}.")
         if outcome.min() == outcome.max():
             raise NoEstimateError("These decisions all went one way, so there is no change to follow.")
         period, hands = np.arange(rows) * count // rows, decisions["hand"].to_numpy()
@@ -259,7 +259,10 @@ def _times(terms: dict[str, Array], factor: Array, suffix: str) -> dict[str, Arr
 
 
 def _period(estimate: Regression, followed: list[str], number: int, times: Array) -> dict[str, Any]:
-    first, last = times[[0, -1]].astype(np.int64).astype("datetime64[s]").astype(str).tolist()
+    ends = times[[0, -1]]
+    first, last = (
+        (None, None) if np.isnan(ends).any() else ends.astype(np.int64).astype("datetime64[s]").astype(str).tolist()
+    )
     terms = [
         {"term": name, **estimate.interval(estimate.unit(name) + (estimate.unit(f"{name} {number}") if number else 0))}
         for name in followed

@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sqlalchemy import Engine, select
 
+from theread.engine.arrays import Weights
 from theread.grading.samples import MOST_HANDS, USUAL_HANDS, DecisionSample, answered_sample, by_outcome, played_sample
 from theread.hands.filters import Filters
-from theread.leaks.finding import find_leaks
+from theread.intervals import of_costs
+from theread.leaks.finding import EXAMPLES, find_leaks
+from theread.leaks.habit_words import played_word
+from theread.leaks.habits import Habit, Kind, find_habits
+from theread.leaks.periods import Periods, change_in, periods_of
 from theread.leaks.regression import continue_regression, correct_regression, trends
 from theread.leaks.words import REGRESSIONS, SCALE, LeakReport
 from theread.poker.hand import BOARD_CARDS, STREETS
@@ -17,6 +23,7 @@ from theread.store import log
 from theread.store.schema import hands
 
 FEWEST_DECISIONS, COSTLIEST = 100, 10
+_LISTS: dict[str, Kind] = {"habits": "mistakes", "exploits": "exploits"}
 
 
 def played_leaks(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> LeakReport | None:
@@ -28,15 +35,17 @@ def played_leaks(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> LeakR
     if sample.only_shown and sample.available:
         warnings.append(
             f"This player's cards are known in only {sample.known_share:.0%} of the hands that ended before a "
-            "showdown. Shown hands leave out the folds, so these figures are biased and no leak is named."
+            "showdown. Shown hands leave out the folds, so these figures are biased and no habit is named."
         )
     if by_outcome(filters):
-        warnings.append("The filters choose hands by how they went, so these figures are biased and no leak is named.")
+        warnings.append("The filters choose hands by how they went, so these figures are biased and no habit is named.")
     report = _report("hands", sample, warnings)
+    for habit in (*report["habits"], *report["exploits"]):
+        habit["examples"] = _examples(db, sample.decisions.loc[habit["examples"]])
     worst = sample.decisions[~sample.decisions["correct"].astype(bool)].sort_values(
         "loss", ascending=False, kind="stable"
     )
-    report["costliest"] = _examples(db, worst.drop_duplicates("hand").head(COSTLIEST) if report["ready"] else worst[:0])
+    report["costliest"] = _examples(db, worst.drop_duplicates("hand").head(COSTLIEST))
     for leak in report["leaks"]:
         leak["examples"] = _examples(db, sample.decisions.loc[list(leak["examples"])])
     return report
@@ -44,7 +53,15 @@ def played_leaks(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> LeakR
 
 def answered_leaks(db: Engine) -> LeakReport:
     report = _report("train", answered_sample(db), [])
-    return report | {"costliest": [], "leaks": [leak | {"examples": []} for leak in report["leaks"]]}
+    listed = {name: [each | {"examples": []} for each in report[name]] for name in ("leaks", "habits", "exploits")}
+    return report | listed | {"costliest": []}
+
+
+def hero_habits(db: Engine) -> list[Habit]:
+    sample = played_sample(db, Filters())
+    return (
+        [] if sample is None or sample.only_shown or not sample.hands else find_habits(sample.decisions, sample.hands)
+    )
 
 
 def next_sample(report: LeakReport) -> int:
@@ -78,7 +95,47 @@ def _report(source: str, sample: DecisionSample, warnings: Sequence[str]) -> Lea
         "tested": tested,
         "leaks": [asdict(leak) for leak in leaks],
         "over_time": trends(decisions) if ready else {},
+        **_losses(sample, source, named=not warnings),
     }
+
+
+def _losses(sample: DecisionSample, source: str, named: bool) -> dict[str, Any]:
+    """The earlier grader counted a small loss as 0, so its answers are left out of these."""
+    decisions = sample.decisions[sample.decisions["verdict"].notna()]
+    hands = sample.hands - (len(sample.decisions) - len(decisions))
+    if decisions.empty:
+        return {"loss_per_100": 0.0, "loss": None, "habits": [], "exploits": []}
+    periods = periods_of(decisions, hands, "hands" if source == "hands" else "answers")
+    losses, street = decisions["loss"].to_numpy(float), decisions["street"].to_numpy(int)
+
+    def cost(own: Weights) -> dict[str, Any]:
+        ends = of_costs(np.bincount(periods.hand_of, own) * 100 / hands)
+        return dict(zip(("cost", "low", "high"), ends, strict=True)) | {"periods": periods.costs(own)}
+
+    by_street = {name: cost(losses * (street == number)) for number, name in enumerate(STREETS)}
+    loss = cost(losses) | {"hands": hands, "streets": by_street, "missed": cost(decisions["missed"].to_numpy(float))}
+    found = {
+        name: [_habit(habit, decisions, periods) for habit in find_habits(decisions, hands, kind)] if named else []
+        for name, kind in _LISTS.items()
+    }
+    return {"loss_per_100": loss["cost"], "loss": loss, **found}
+
+
+def _habit(habit: Habit, decisions: pd.DataFrame, periods: Periods) -> dict[str, Any]:
+    """Its examples are the labels of its costliest rows."""
+    own = (
+        decisions[habit.slips]
+        .assign(cost=habit.losses[habit.slips])
+        .sort_values("cost", ascending=False, kind="stable")
+    )
+    return {
+        "key": habit.key, "title": habit.title, "street": STREETS[habit.aim.street or 0],
+        "played": played_word(habit.aim, habit.slip), "n": len(own), "chances": int(habit.chances.sum()),
+        "cost": habit.cost, "low": habit.low, "high": habit.high, "established": habit.established,
+        "aim": asdict(habit.aim), "slip": habit.slip._asdict(), "examples": own.index[:EXAMPLES].tolist(),
+        "holdings": {name: int(count) for name, count in own["holding"].value_counts().items()},
+        "periods": periods.costs(habit.losses), "change": change_in(habit.slips, habit.chances),
+    }  # fmt: skip
 
 
 def _examples(db: Engine, rows: pd.DataFrame) -> list[dict[str, Any]]:
@@ -94,7 +151,8 @@ def _examples(db: Engine, rows: pd.DataFrame) -> list[dict[str, Any]]:
             "board": "".join(hand.boards[:1])[: 2 * BOARD_CARDS[row["street"]]],
             "street": STREETS[row["street"]],
             **{name: _action(row[name], row["facing_bet"]) for name in ("choice", "best")},
-            **{name: row[name] for name in ("position", "equity", "required_equity", "pot", "loss")},
+            **{name: row[name] for name in ("position", "equity", "required_equity", "pot", "loss", "missed")},
+            "best_to": row["bet"] + row["best_amount"] if row["best"] == "raise" else None,
         }
         for row in rows.to_dict("records")
         if (hand := loaded.get(row["hand"])) and row["hand"] in ids
