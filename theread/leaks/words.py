@@ -16,20 +16,16 @@ class Term(NamedTuple):
     name: str
     step: str  # Its coefficient is for this.
     where: str  # These are the spots with more of it.
-    subject: str
 
 
 TERMS = {
-    "equity": Term("Equity", "10 points more", "with more equity", "your equity"),
-    "required_equity": Term("Price", "10 points more equity needed", "at a higher price", "the price"),
-    "in_position": Term("In position", "rather than out", "in position", "position"),
-    **{
-        name: Term(name.title(), "rather than the first street", f"on the {name}", f"the {name}")
-        for name in STREETS[1:]
-    },
-    "spr": Term("Stack to pot", "each doubling of 1 + SPR", "with deeper stacks", "the depth"),
-    "aggression": Term("Aggression", "each bet or raise by the opponents", "after more aggression", "their aggression"),
-    "facing_bet": Term("Something to call", "rather than nothing", "with something to call", "a bet"),
+    "equity": Term("Equity", "10 points more", "with more equity"),
+    "required_equity": Term("Price", "10 points more equity needed", "at a higher price"),
+    "in_position": Term("In position", "rather than out", "in position"),
+    **{name: Term(name.title(), "rather than the first street", f"on the {name}") for name in STREETS[1:]},
+    "spr": Term("Stack to pot", "each doubling of 1 + SPR", "with deeper stacks"),
+    "aggression": Term("Aggression", "each bet or raise by the opponents", "after more aggression"),
+    "facing_bet": Term("Something to call", "rather than nothing", "with something to call"),
 }
 _RATIOS = {
     0.1: "a tenth", 0.2: "a fifth", 1 / 3: "a third", 0.5: "half", 2 / 3: "two thirds", 0.8: "four fifths",
@@ -135,7 +131,7 @@ def term_in_words(report: LeakReport, name: str, row: Mapping[str, Any]) -> str:
         )
     due = scale * best[term]["coef"]
     if abs(row["coef"] - due) <= hypot(row["high"] - row["coef"], scale * (best[term]["high"] - best[term]["coef"])):
-        return f"Beside your equity, you weigh {TERMS[term].subject} about as you should."
+        return f"You go on about as often as you should {TERMS[term].where}."
     if term == "required_equity" and row["coef"] / due > 0.15:
         return f"You weigh the price {_times(row['coef'] / due)} as much as you should."
     if term == "required_equity":
