@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
 from itertools import islice
 from pathlib import Path
@@ -12,11 +13,13 @@ import typer
 
 from theread.cli.files import whole_file
 from theread.cli.imports import NoReplay
+from theread.cli.mistakes import NO_HERO, mention_ungraded
 from theread.cli.options import Json, Workers, database, filtered, worker_count, wrong_call
 from theread.cli.output import complain, count, print_json, print_outcome, say, showing_progress
 from theread.store.errors import StoreError
 
 if TYPE_CHECKING:
+    import pandas as pd
     from sqlalchemy import Engine
 
     from theread.hands.filters import Filters
@@ -33,7 +36,7 @@ def export(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(dir_okay=False, help="Its ending gives the format: .phhs, .csv or .parquet.")],
     table: Annotated[
-        Literal["hands", "seats", "decisions", "players"], typer.Option(help="For CSV and Parquet.")
+        Literal["hands", "seats", "decisions", "players", "mistakes"], typer.Option(help="For CSV and Parquet.")
     ] = "hands",
     mask: Annotated[bool, typer.Option("--mask", help="In PHH, replace the players' names.")] = False,
     force: Force = False,
@@ -57,7 +60,8 @@ def export(
             written = export.write_phh(export.masked(db, hands) if mask else hands, out)
         else:
             write = export.write_csv if ending == ".csv" else export.write_parquet
-            written = write(export.table_chunks(db, table, filters), out)
+            chunks = _mistakes(db, filters) if table == "mistakes" else export.table_chunks(db, table, filters)
+            written = write(chunks, out)
     noun = "hand" if ending == ".phhs" else "row"
     print_outcome(json, {"file": str(file), "written": written}, f"Wrote {count(written, noun)} to {file}")
 
@@ -153,6 +157,17 @@ def check(context: typer.Context, json: Json = False) -> None:
         if damaged.sound[EVENT_LOST]:
             say("This database was restored from a part of a log, so some of its earlier events are gone.")
     raise typer.Exit(1 if found else 0)
+
+
+def _mistakes(db: "Engine", filters: "Filters") -> Iterator["pd.DataFrame"]:
+    from theread.grading.samples import played_sample
+    from theread.leaks.mistakes import Wanted, mistake_chunks, mistakes_in
+
+    with wrong_call():
+        if (sample := played_sample(db, filters)) is None:
+            raise ValueError(NO_HERO)
+    mention_ungraded(sample)
+    return mistake_chunks(db, mistakes_in(sample, Wanted()))
 
 
 def _unchanged(context: typer.Context) -> "Engine":

@@ -89,7 +89,7 @@ def table_chunks(db: Engine, name: TableName, filters: Filters) -> Iterator[pd.D
         rows = result.fetchmany(CHUNK)
         while True:
             frame = pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
-            yield _readable(_with_statistics(frame, Ledger(connection)) if name == "seats" else frame)
+            yield readable(_with_statistics(frame, Ledger(connection)) if name == "seats" else frame)
             if not (rows := result.fetchmany(CHUNK)):
                 return
 
@@ -181,7 +181,7 @@ def _with_statistics(frame: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
     return frame
 
 
-def _readable(frame: pd.DataFrame) -> pd.DataFrame:
+def readable(frame: pd.DataFrame) -> pd.DataFrame:
     for name in frame.columns.intersection(list(MONEY_COLUMNS)):
         amounts = [None if pd.isna(amount) else money.to_decimal(amount) for amount in frame[name].tolist()]
         frame[name] = pd.Series(amounts, dtype=object)

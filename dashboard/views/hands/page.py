@@ -9,8 +9,9 @@ import streamlit as st
 
 from theread.dashboard import data
 from theread.dashboard.data import current_filters
-from theread.dashboard.links import back_button, go, hand_url, page_url
+from theread.dashboard.links import back_button, go, hand_url, link_button, page_url
 from theread.dashboard.views.hands.replayer import replay, view_options
+from theread.dashboard.views.hands.review import OpenedFrom, worst_html
 from theread.dashboard.widgets.blocks import (
     as_text,
     empty_state,
@@ -31,6 +32,7 @@ from theread.hands.filters import choices, subjects
 from theread.hands.listing import ORDERS, count_hands, hand_page, load_hand, marks, tags_and_note
 from theread.hands.replayer import seat_among
 from theread.hands.statements import LONGEST_NOTE, annotate
+from theread.leaks.mistakes import stored_marks
 from theread.poker.words import describe, spell_time
 
 TITLES = ("Played", "Stake", "Player", "Cards", "Board", "Pot type", "Pot (bb)", "Result", "Result (bb)")
@@ -62,11 +64,13 @@ def show_list() -> None:
 
 
 def hands_html(page: pd.DataFrame, tags: Mapping[str, list[str]], notes: Mapping[str, str]) -> str:
-    marked, rows = bool(tags or notes), []
+    marked, graded, rows = bool(tags or notes), stored_marks(data.database(), page["id"].tolist()), []
     for hand in page.to_dict("records"):
         own = marks_html(tags.get(hand["id"], []), notes.get(hand["id"], ""))
-        rows.append((hand_url(hand["id"]), cells(hand) + [own] * marked))
-    return list_html([*TITLES, *["Tags"] * marked], rows, right=TITLES[-3:])
+        seated = [mark for seat in graded.get(hand["id"], {}).values() for mark in seat]
+        grade = worst_html([mark for mark in seated if mark.position == hand["position"]])
+        rows.append((hand_url(hand["id"]), cells(hand) + [grade] * bool(graded) + [own] * marked))
+    return list_html([*TITLES, *["Grade"] * bool(graded), *["Tags"] * marked], rows, right=TITLES[-3:])
 
 
 def cells(hand: dict[Any, Any]) -> list[str]:
@@ -112,8 +116,13 @@ def show_hand(hand_id: str) -> None:
     asked = st.query_params.get("decision", "")[:6]
     replay(hand_id, hand, seat, int(asked) if asked.isdecimal() else None)
     with bar:
-        back_button("hands")
-        neighbours(hand_id)
+        opened: OpenedFrom | None = state.get("opened_from") if "grade" in st.query_params else None
+        if opened and asked.isdecimal() and (hand_id, int(asked)) in opened.decisions:
+            link_button("Leaks", "arrow_back", opened.url)
+            neighbouring_mistakes(opened.decisions, opened.decisions.index((hand_id, int(asked))))
+        else:
+            back_button("hands")
+            neighbours(hand_id)
         heading(*describe(hand), ["Simulated"] * hand.simulated)
         view_options(hand)
         notes_button(hand_id)
@@ -131,6 +140,12 @@ def neighbours(hand_id: str) -> None:
             other = data.report(hand_page, filters, place, 1, order)["id"].iloc[0]
             places[other] = place
             go("hands", hand=other)
+
+
+def neighbouring_mistakes(listed: list[tuple[str, int]], here: int) -> None:
+    for place, arrow, words in ((here - 1, "up", "Previous mistake"), (here + 1, "down", "Next mistake")):
+        if st.button(f":material/keyboard_arrow_{arrow}:", key=words, help=words, disabled=place in (-1, len(listed))):
+            go("hands", hand=listed[place][0], decision=str(listed[place][1]), grade="1")
 
 
 def notes_button(hand_id: str) -> None:

@@ -1,6 +1,6 @@
 """The replayer: one hand, action by action."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -12,6 +12,7 @@ from theread.audit.report import missed_range
 from theread.dashboard import data
 from theread.dashboard.links import read_url, setting_url, solver_url
 from theread.dashboard.theme import AMBER, GREEN
+from theread.dashboard.views.hands.review import seat_marks, show_review, sign_html
 from theread.dashboard.widgets.blocks import (
     empty_state,
     list_html,
@@ -48,6 +49,9 @@ from theread.ranges.summaries import (
 )
 from theread.solver.from_hand import street_start
 
+# Each of these parameters opens a decision from the actor's seat, with its switches on. A grade is in big blinds.
+_OPENS_WITH = {"bot": ("ask the bot",), "grade": ("grade", "in_blinds")}
+
 
 def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None = None) -> None:
     """The hand is seen from the preferred seat, if there is one, and opens just before the decision."""
@@ -61,11 +65,13 @@ def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None
     if opened := state.get("replaying") != (hand_id, decision, audit) or "viewer" not in state:
         state.update(replaying=(hand_id, decision, audit), step=0, viewer=replayer.viewpoint(hand, preferred))
         state.focus = -1 if missed is None else missed
-    if opened and decision is not None and "bot" in st.query_params:  # The bot's view is from the actor's seat.
-        state.update({"viewer": state.viewer if actor is None else actor, "ask the bot": True})
+    for parameter, switches in _OPENS_WITH.items():
+        if opened and decision is not None and parameter in st.query_params:
+            state.update(dict.fromkeys(switches, True), viewer=state.viewer if actor is None else actor)
     face_up = [seat for seat in range(len(hand.seats)) if state.get("reveal") or seat in (state.viewer, missed)]
     frames = replayer.frames(hand, _model(hand_id), face_up, state.get("in_blinds", False))
-    asked = 0 if decision is None else next(iter([at for at, frame in enumerate(frames) if frame.read][decision:]), 0)
+    before = dict(enumerate(at for at, frame in enumerate(frames) if frame.read))  # Each decision has its step.
+    asked = 0 if decision is None else before.get(decision, 0)
     if opened:
         state.step = asked + (missed is not None)
     step = state.step = min(state.step, len(frames) - 1)
@@ -76,13 +82,23 @@ def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None
     seats = [(seat.position, seat.name) for seat in table.seats]
 
     left, middle, right = st.columns([2.6, 5.85, 3.65], gap="medium")
-    left.html(_actions_html([(frame.line, *frame.asides) for frame in frames], seats, step))
+    with left:
+        marks = seat_marks(hand_id, state.viewer)
+        signs = {before[mark.place] + 1: sign_html(mark) for mark in marks}
+        st.html(_actions_html([(frame.line, *frame.asides) for frame in frames], seats, step, signs))
+        if learnable(hand) and "?" not in hand.seats[state.viewer].cards:
+            show_review(marks, before)
     with middle:
         links = {seat: setting_url("focus", seat) for seat in range(len(seats))} if frames[0].ranges else None
         st.html(table_html(table, state.viewer, focus if links else None, links))
         _step_buttons(len(frames) - 1)
-        _gauge(played, face_up)
-        _second_opinions(hand_id, hand, played, face_up)
+        above, below = st.container(), st.container()
+        # Whoever came for the grade sees it without scrolling.
+        gauge, opinions = (below, above) if "grade" in st.query_params else (above, below)
+        with gauge:
+            _gauge(played, face_up)
+        with opinions:
+            _second_opinions(hand_id, hand, played, face_up)
     with right:
         holding = hand.seats[focus].cards if "?" not in table.seats[focus].cards else ""
         made = [frame.read.decision for frame in played[:-1] if frame.read]
@@ -112,10 +128,15 @@ def _model(hand_id: str) -> RangeModel:
     return data.report(named_model, model_in_view())
 
 
-def _actions_html(steps: Sequence[Sequence[Line]], seats: Sequence[tuple[str, str]], now: int | None = None) -> str:
+def _actions_html(
+    steps: Sequence[Sequence[Line]],
+    seats: Sequence[tuple[str, str]],
+    now: int | None = None,
+    signs: Mapping[int, str] = {},
+) -> str:
     """Each step is a line and its asides, and each seat is a position and a name.
 
-    Given ``now``, each step is a link, and the later ones are dimmed and hide their cards and asides.
+    Given ``now``, each step is a link, and the later ones are dimmed and hide their cards, asides and signs.
     """
     rows = []
     for index, lines in enumerate(steps):
@@ -125,7 +146,7 @@ def _actions_html(steps: Sequence[Sequence[Line]], seats: Sequence[tuple[str, st
             dealt = cards_html(cards[-2:] if kind == "board" and len(cards) > 6 else cards, small=True)
             who = "" if seat is None else f"<em>{escape(seats[seat][0])}</em>{name_html(seats[seat][1])}"
             style = "" if place else "street" * (seat is None) + " now" * (index == now) + " later" * later
-            said = f'<span class="{escape(kind)}">{escape(text)}</span>'
+            said = f'<span class="{escape(kind)}">{escape(text)}</span>{"" if later else signs.get(index, "")}'
             rows.append(f'<a class="{style}"{link}>{who}{said}{dealt if cards and not later else ""}</a>')
     return f'<div class="tr-panel tr-actions">{"".join(rows)}</div>'
 
