@@ -25,6 +25,7 @@ from theread.poker.statistics import RATES
 # These parameters lead to their page from any other, so Read and Train give theirs other names.
 _PAGE_OF = {"hand": "hands", "player": "opponents"}
 _DETAILS = (*_PAGE_OF, "view")  # A view that has one of these has a button that leads back.
+_REWRITING = ("read", "train", "solver")  # These change their own address, which makes no entry in the history.
 # Each page has a folder in views/, a title and a Material icon. The first is the home page.
 PAGES = {
     "overview": ("Overview", "monitoring"),
@@ -77,6 +78,12 @@ export default function ({ data, setTriggerValue }) {
   if (!window.sendClick) {  // These outlast a change of page, during which this script is not mounted.
     document.addEventListener("click", follow);
     addEventListener("popstate", passOver, true);
+    // Streamlit adds to the history whenever a page rewrites its address, so going back would lead forward again.
+    const push = history.pushState.bind(history);
+    history.pushState = (state, title, url) => {
+      const same = data.rewriting.includes(here()) && new URL(url, location.href).pathname === location.pathname;
+      return same ? history.replaceState(state, title, url) : push(state, title, url);
+    };
   }
   window.sendClick = setTriggerValue;
   return () => watcher.disconnect();
@@ -194,7 +201,7 @@ def back_button(usual: str) -> None:
 def follow_links(current: str) -> None:
     """Act on the link that was clicked, or on the address that the browser came with. Call it before the page."""
     catcher = st.components.v2.component("links", js=_CATCH_CLICKS)
-    known = {"pages": list(PAGES), "pageOf": _PAGE_OF, "details": _DETAILS}
+    known = {"pages": list(PAGES), "pageOf": _PAGE_OF, "details": _DETAILS, "rewriting": _REWRITING}
     clicked = catcher(key="links", data=known, on_clicked_change=lambda: None, height=0).get("clicked")
     if current != "hands":
         _undo_linked_filters()

@@ -33,12 +33,12 @@ def learned() -> LearnedModel:
     return learned_model(data.database())
 
 
-def choose_opponent(key: str, extra: Mapping[str, str]) -> str:
+def choose_opponent(key: str, extra: Mapping[str, str], width: int = 250) -> str:
     """Return a key of `opponent_menu` or of ``extra``, whose entries come first."""
     opponents = {**extra, **report_on_hands(opponent_menu, learned())}
     if st.session_state.get(key) not in opponents:
         st.session_state[key] = next(iter(opponents))
-    return menu("Opponent", shortlist(opponents, key, width=140), key=key, persist_state="session", width=250)
+    return menu("Opponent", shortlist(opponents, key, width=140), key=key, persist_state="session", width=width)
 
 
 def story_html(lines: Sequence[Line], table: TableView, hero: int) -> str:

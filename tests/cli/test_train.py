@@ -1,5 +1,8 @@
 import io
+from typing import get_args
 
+from theread.cli.train import Holding, Line, Position
+from theread.grading.aim import HOLDINGS, LINES, SEAT_GROUPS, SEATS, SIDES
 from theread.grading.answers import read_answers
 from theread.store.database import open_database
 
@@ -26,6 +29,22 @@ def test_training_stops_at_the_count_or_the_end_of_input(theread, monkeypatch):
     assert len(choices()) == 1
     assert theread("train", "--street", "river").code == 0
     assert len(choices()) == 2
+
+
+def test_a_line_a_holding_and_a_size_can_be_chosen(theread, monkeypatch):
+    assert (get_args(Line), get_args(Holding)) == (tuple(LINES), tuple(HOLDINGS))
+    assert set(get_args(Position)) == {*SIDES, *SEATS, *SEAT_GROUPS}
+    monkeypatch.setattr("sys.stdin", io.StringIO("r\n4\n"))
+    run = theread("train", "--street", "river", "--line", "initiative", "--holding", "strong", "--spots", 2)
+    db = open_database("test.db")
+    answers = read_answers(db)
+    db.dispose()
+    assert [(each.graded.line, each.graded.choice) for each in answers] == [("initiative", "raise")] * 2
+    assert all(each.graded.holding in HOLDINGS["strong"].members for each in answers)
+    assert (
+        f"[b]{answers[0].shown['chosen'][1:]}," in run.out and f"[4] {answers[1].shown['chosen'].lower()}," in run.out
+    )
+    assert "With your whole range" in run.out
 
 
 def test_what_cannot_be_trained_is_a_wrong_call(theread):

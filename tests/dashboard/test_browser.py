@@ -268,6 +268,7 @@ def test_read_refuses_what_it_cannot_log_and_keeps_the_hand_through_a_new_stack_
         page.get_by_label(label).fill(text)
         page.keyboard.press("Enter")
 
+    visit(page, "/imports")
     visit(page, "/read")
     story, size = page.locator(".tr-story"), page.get_by_label("Big blinds")
     enter("Your cards", "ak")
@@ -281,10 +282,12 @@ def test_read_refuses_what_it_cannot_log_and_keeps_the_hand_through_a_new_stack_
     expect(story).to_contain_text("UTG raises to 4 bb")
     enter("Theirs", "50")
     expect(page.locator(".tr-seat", has_text="UTG")).to_contain_text("46 bb")
-    page.wait_for_function("JSON.parse(sessionStorage.read).setup.their_stacks == 50")
+    expect(page).to_have_url(re.compile("stacks=100-50"))
     page.reload()
     expect(page.locator(".tr-seat", has_text="UTG")).to_contain_text("46 bb")
     expect(page.get_by_label("Theirs")).to_have_value("50")
+    page.evaluate("history.back()")
+    expect(page.locator("h1")).to_have_text(["Import"])
 
 
 def test_a_spot_from_the_replayer_is_solved_walked_and_locked_and_outlasts_a_reload(page, ids):

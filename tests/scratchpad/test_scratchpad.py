@@ -1,16 +1,17 @@
-import json
 from random import Random
 
 import numpy as np
 import pytest
 
 from tests.made_hands import made_hand
+from theread.engine.combos import COMBO_NAMES
 from theread.equity.notation import parse_range
 from theread.poker import view
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import players_of
 from theread.ranges.reading import read_hand
 from theread.scratchpad import editing, reads
+from theread.scratchpad.address import address_of, draft_at
 from theread.scratchpad.editing import DraftSetup
 
 MODEL = LearnedModel()
@@ -102,6 +103,41 @@ def test_other_stacks_keep_the_cards_the_actions_and_the_given_ranges_and_an_all
     assert editing.with_stacks(played(before), after._replace(hole="AhJh")) == played(after)
 
 
-def test_a_draft_comes_back_whole_from_json():
-    for draft in editing.with_range(editing.undo(on_the_flop()), 0, "77"), editing.opened("id", made_hand(1), 0, 2):
-        assert editing.restored(json.loads(json.dumps(editing.saved(draft)))) == draft
+def test_a_typed_hand_comes_back_from_its_address():
+    setup = DraftSetup("9s9d", "BTN", 2, 62.5)
+    draft = editing.moved(editing.moved(editing.new_draft(setup), "raise", 2.37), "call")
+    draft = editing.with_hole(draft, "2d2h")
+    draft = editing.moved(editing.with_range(editing.dealt(draft, "AhJh9s", Random()), 0, "77,KQs:0.5"), "raise", 4)
+    given = address_of(draft, setup, None)
+    assert given["moves"] == "r2.37-c-AhJh9s-r4"
+    assert draft_at(given, None) == (draft, setup._replace(hole="AhJh"))
+
+
+def test_a_stored_hand_comes_back_from_its_address_at_any_point_and_on_another_line():
+    for hand in map(made_hand, range(8)):
+        for index in range(len(view.decisions(hand))):
+            opened = editing.opened("id", hand, 0, index)
+            for draft in (opened, editing.undo(opened), editing.moved(opened, "call"), editing.redo(opened)):
+                given = address_of(draft, DraftSetup(), hand)
+                assert draft_at(given, hand)[0] == draft
+                assert not any(seat.name in str(given) for seat in hand.seats)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seat": "<b>"}, {"players": "99999999"}, {"stacks": "nan-inf"}, {"stacks": "100"}, {"cards": "AhAh"},
+        {"moves": "r1.2"}, {"moves": "r"}, {"moves": "Kh7d2c"}, {"moves": "f-f-f-f-f-f"}, {"moves": "f--f"},
+        {"moves": "c-" * 9000}, {"ranges": "eJw"}, {"ranges": "é"}, {"moves": "f-f-f-f-f-Kh7d2c"},
+    ],
+    ids=lambda change: str(change)[:30],
+)  # fmt: skip
+def test_a_mangled_address_is_refused_in_words(change):
+    with pytest.raises(ValueError, match="cannot be read"):
+        draft_at({"seat": "BTN"} | change, None)
+
+
+def test_ranges_too_long_for_an_address_are_left_out_of_it():
+    rng, draft = Random(0), editing.new_draft(DraftSetup())
+    text = ",".join(f"{name}:{rng.random():.9f}" for name in COMBO_NAMES)
+    assert "ranges" not in address_of(editing.with_range(draft, 0, text), DraftSetup(), None)

@@ -3,7 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from theread.grading.aim import Aim
+from theread.grading.aim import HOLDINGS, LINES, SEAT_GROUPS, Aim
 from theread.poker import cards
 from theread.ranges.learned.model import LearnedModel
 from theread.train.dealing import NoSpotError, deal_spot
@@ -26,15 +26,34 @@ def dealt(aim, count):
         Aim(2, price=(0, 0.2), position="in"),
         Aim(0, position="UTG"),
         Aim(position="SB"),
+        *(Aim(line=line) for line in LINES),
+        *(Aim(holding=holding) for holding in HOLDINGS),
+        *(Aim(0, position=group, line="open") for group in SEAT_GROUPS),
+        Aim(0, position="BB", line="3-bet"),
+        Aim(0, position="UTG", line="4-bet", holding="big"),
+        Aim(0, True, line="first-in", position="SB", holding="offsuit"),
+        Aim(2, True, (0, 0.23), "blinds", "bet", "pair"),
+        Aim(3, True, None, "in", "raise", "air"),
     ],
     ids=str,
 )
 def test_a_dealt_spot_is_of_the_kind_asked_for_and_hides_the_other_cards(aim):
-    for question in dealt(aim, 4):
-        spot = question.situation(MODEL).spot
-        assert aim.admits(spot)
+    for question in dealt(aim, 3):
+        spot, hole = (situation := question.situation(MODEL)).spot, situation.hole
+        assert aim.admits(spot, hole)
         assert [seat for seat, each in enumerate(question.hand.seats) if each.cards != "????"] == [spot.seat]
         assert cards.parse(question.hand.seats[spot.seat].cards + "".join(question.hand.boards))
+
+
+@pytest.mark.parametrize("facing", [True, False])
+def test_a_bet_to_face_or_none_means_after_the_flop(facing):
+    assert {question.situation(MODEL).spot.street for question in dealt(Aim(facing_bet=facing), 30)} == {1, 2, 3}
+
+
+@pytest.mark.parametrize("aim", [Aim(3, holding="draw"), Aim(1, line="open"), Aim(line="bet", holding="suited")])
+def test_parts_that_exclude_each_other_are_refused(aim):
+    with pytest.raises(NoSpotError):
+        dealt(aim, 1)
 
 
 def test_a_spot_that_cannot_exist_is_refused_in_words():

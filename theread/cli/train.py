@@ -12,56 +12,75 @@ from theread.poker.positions import POSITIONS, seat_positions
 if TYPE_CHECKING:
     from theread.grading.answers import Answer
     from theread.grading.situation import Situation
-    from theread.poker.unfinished import Choice
-    from theread.poker.view import Spot
-    from theread.train.questions import Question
+    from theread.grading.strategy import RangeStrategy
+    from theread.train.questions import Offer, Question
 
 # Typer takes an option's choices from a Literal, which mypy wants spelled out.
 Street: TypeAlias = Literal[*STREETS]  # type: ignore[valid-type]
-Position: TypeAlias = Literal["in", "out", *sorted(seat_positions(6), key=POSITIONS.index)]  # type: ignore[valid-type]
+Position: TypeAlias = Literal[  # type: ignore[valid-type]
+    "in", "out", *sorted(seat_positions(6), key=POSITIONS.index), "early", "late", "blinds", "not-bb"
+]
+# These are the keys of `grading.aim`, which is too slow to load for every command.
+Line: TypeAlias = Literal["first-in", "limpers", "open", "3-bet", "4-bet", "initiative", "unbet", "bet", "raise"]
+Holding: TypeAlias = Literal[
+    "pocket", "suited", "offsuit", "big", "value", "strong", "pair", "top-pair", "weak-pair", "no-pair", "draw", "air"
+]
 
 
 def train(
     context: typer.Context,
     spots: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after so many. [default: on q]")] = None,
     street: Annotated[Street | None, typer.Option(case_sensitive=False, help="Only this street.")] = None,
-    position: Annotated[Position | None, typer.Option(case_sensitive=False, help="In or out of it, or a seat.")] = None,
+    position: Annotated[Position | None, typer.Option(case_sensitive=False, help="In or out of it, or seats.")] = None,
     facing: Annotated[bool | None, typer.Option("--facing-bet/--no-bet", help="With a bet to face, or not.")] = None,
     price: Annotated[
         tuple[int, int] | None, typer.Option(min=0, max=100, metavar="LOW HIGH", help="The equity needed, in percent.")
     ] = None,
+    line: Annotated[Line | None, typer.Option(case_sensitive=False, help="What you face on the street.")] = None,
+    holding: Annotated[Holding | None, typer.Option(case_sensitive=False, help="Your class of hand.")] = None,
     opponent: Annotated[str | None, typer.Option(metavar="NAME", help="Play against this stored player.")] = None,
     own: Annotated[bool, typer.Option("--own", help="Draw spots from your own hands.")] = False,
     drill: Annotated[bool, typer.Option("--drill", help="More of what you miss, and missed spots again.")] = False,
 ) -> None:
-    """Choose fold, call or raise in one spot after another, and see what each was worth."""
+    """Choose an action and its size in one spot after another, and see what each was worth."""
     from theread.grading.aim import Aim
     from theread.grading.answers import read_answers, settle_answer
     from theread.hands.fits import learned_model
     from theread.hands.people import find_player
+    from theread.leaks.report import hero_habits
     from theread.train import opponents, questions
-    from theread.train.words import scores
+    from theread.train.progress import loss_over_time, scores
 
     db = database(context, create=True)
     model, history = learned_model(db), read_answers(db, simulated=False)
-    aim = Aim(STREETS.index(street) if street else None, facing, price and (price[0] / 100, price[1] / 100), position)
+    band = price and (price[0] / 100, price[1] / 100)
+    aim = Aim(STREETS.index(street) if street else None, facing, band, position, line, holding)
     before = len(history)
     with wrong_call():
         against = opponents.UNKNOWN if opponent is None else str(find_player(db, opponent))
         hands = opponents.own_hands(db, against) if own else None
-        plan = questions.Plan(aim, opponents.opponent(db, against), hands, drill)
+        plan = questions.Plan(
+            aim, opponents.opponent(db, against), hands, drill, hero_habits(db) if aim == Aim() else ()
+        )
         if known := opponents.acquaintance(model, plan.opponent):
             say(known)
         while len(history) - before != spots:
             question = questions.next_question(model, plan, history)
             _describe(question, situation := question.situation(model))
-            if (choice := _ask(situation.spot)) is None:
+            rake = question.rake(db)
+            if (offer := _ask(questions.offers(model, question, rake))) is None:
                 break
-            history.append(settle_answer(db, questions.grade_answer(model, question, choice, question.rake(db))))
-            _explain(question, situation, history[-1])
+            answer = settle_answer(db, questions.grade_answer(model, question, offer.choice, rake, amount=offer.amount))
+            history.append(answer)
+            _explain(question, situation, answer, questions.strategy_after(model, question, answer.graded.choice, rake))
     say()
-    for name, figure, detail in scores([answer.graded for answer in history[before:]]):
+    for name, figure, detail in scores(history[before:]):
         say(f"{name}: {figure} ({detail})")
+    if stretches := loss_over_time(history):
+        rows = [
+            (day, f"{loss.n:,}", f"{loss.mean:.2f}", f"{loss.low:.2f} to {loss.high:.2f}") for _, day, loss in stretches
+        ]
+        print_table(("Up to", "Answers", "Lost per spot, bb", "95% interval"), rows)
 
 
 def _describe(question: "Question", situation: "Situation") -> None:
@@ -79,30 +98,34 @@ def _describe(question: "Question", situation: "Situation") -> None:
     say(prompt(spot))
 
 
-def _ask(spot: "Spot") -> "Choice | None":
-    """Return None if the user wants to stop."""
-    from theread.grading.words import verb
-    from theread.train.words import choices
-
-    legal = {verb(spot, choice).lower(): choice for choice in choices(spot)}
-    menu = ", ".join(f"[{word[0]}]{word[1:]}" for word in (*legal, "quit"))
+def _ask(offers: list["Offer"]) -> "Offer | None":
+    """Return None if the user wants to stop. The numbers are the page's keys, and a word means the smallest size."""
+    sizes = [offer for offer in offers if offer.choice == "raise"]
+    worded = offers[: len(offers) - len(sizes)] + sizes[:1]
+    numbered = {str(("fold", "call", "raise").index(offer.choice) + 1): offer for offer in worded}
+    numbered |= (larger := {str(number): offer for number, offer in enumerate(sizes[1:], 4)})
+    menu = [f"[{offer.label[0].lower()}]{offer.label[1:]}" for offer in worded]
+    menu += [f"[{number}] {offer.label.lower()}" for number, offer in larger.items()]
     while True:
         try:
-            typed = input(f"{menu}: ").strip().lower()
+            typed = input(f"{', '.join(menu)}, [q]uit: ").strip().lower()
         except (EOFError, KeyboardInterrupt):
             return None
         if typed and "quit".startswith(typed):
             return None
-        for word, choice in legal.items():
-            if typed and (word.startswith(typed) or choice.startswith(typed)):
-                return choice
+        if typed in numbered:
+            return numbered[typed]
+        for offer in (*worded, *larger.values()):
+            names = (offer.label.lower(), offer.choice, "bet" * (offer.choice == "raise"))
+            if typed and any(name.startswith(typed) for name in names):
+                return offer
 
 
-def _explain(question: "Question", situation: "Situation", answer: "Answer") -> None:
+def _explain(question: "Question", situation: "Situation", answer: "Answer", strategy: "RangeStrategy | None") -> None:
     from theread.grading.answers import shown_advice
     from theread.grading.words import signed
     from theread.ranges.summaries import category_shares, made_shares
-    from theread.train.words import verdict
+    from theread.train.words import verdict, whole_range, why_dealt
 
     spot, advice = situation.spot, shown_advice(answer)
     say(f"{verdict(spot, answer)}. {advice.why} {advice.read}")
@@ -115,6 +138,7 @@ def _explain(question: "Question", situation: "Situation", answer: "Answer") -> 
         for label, each, tag in advice.rows
     ]
     print_table(("Action", "", "Played", "Baseline", "Against them"), rows, left=2)
-    say(advice.method)
+    for remark in filter(None, (advice.method, whole_range(strategy), why_dealt(answer))):
+        say(remark)
     if question.origin:
         say(f"At the table you chose to {question.origin[2]}, in hand {question.origin[0]}.")

@@ -11,7 +11,7 @@ import numpy as np
 
 from theread.engine.arrays import Weights
 from theread.engine.betting import Betting, load
-from theread.engine.combos import COMBOS, combo_index
+from theread.engine.combos import COMBOS, combo_index, unblocked
 from theread.grading.opponents import SHIPPED, cautious, is_known, learned_play, mixed, range_trust, usual_play
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.situation import NoValueError, Situation
@@ -49,7 +49,19 @@ def heads_up_values(situation: Situation, model: LearnedModel, effort: Effort, u
     return values_of(spot, "solved" if effort.runouts == "all" else "grouped", rows, taken, equity, evidence)
 
 
-def _baseline(situation: Situation, effort: Effort, seats: list[int], ending: list[float]) -> tuple[Tree, NodeView]:
+def heads_up_play(situation: Situation, effort: Effort) -> tuple[Weights, Weights, Weights, Weights]:
+    """Give the actions' amounts, the actor's range, and the baseline's shares and values as [action, combo]."""
+    spot = situation.spot
+    seats = sorted((spot.seat, *spot.live))
+    tree, proper = _baseline(situation, effort, seats, [], every_combo=True)
+    weights = proper.ranges[seats.index(spot.seat)]
+    return _amounts(tree, proper.node), weights / weights.max(), proper.strategy, proper.action_values
+
+
+def _baseline(
+    situation: Situation, effort: Effort, seats: list[int], ending: list[float], every_combo: bool = False
+) -> tuple[Tree, NodeView]:
+    """With ``every_combo``, the actor's range at the node is given as if it had not been thinned."""
     line, spot, strong = situation.line, situation.spot, [STRONG_PLAYER] * len(situation.players)
     first = len(line)
     while first and line[first - 1].spot.street == spot.street and line[first - 1].action != "fold":
@@ -69,7 +81,11 @@ def _baseline(situation: Situation, effort: Effort, seats: list[int], ending: li
         fixed[path[step]] = _TAKEN * likelihood / likelihood.max()
         locks.append(Lock(path[:step], fixed, np.ones(fixed.shape, dtype=bool)))
     ranges = latest_ranges(situation.hand, SHIPPED, line[:first], strong)
-    return tree, _solved(situation, effort, tree, [ranges[seat] for seat in seats], locks).at(path)
+    solver = _solved(situation, effort, tree, [ranges[seat] for seat in seats], locks, every_combo)
+    found, own = solver.at(path), seats.index(spot.seat)
+    if every_combo:
+        found.ranges[own] *= ranges[spot.seat] / np.maximum(solver.game.weights[own], 1e-30)
+    return tree, found
 
 
 def _against(
@@ -110,11 +126,15 @@ def _slips(situation: Situation, tree: Tree, path: Path, node: int) -> Lock:
     return Lock(path, fixed, np.ones(fixed.shape, dtype=bool))
 
 
-def _solved(situation: Situation, effort: Effort, tree: Tree, ranges: Sequence[Weights], locks: list[Lock]) -> Solver:
+def _solved(
+    situation: Situation, effort: Effort, tree: Tree, ranges: Sequence[Weights], locks: list[Lock],
+    every_combo: bool = False,
+) -> Solver:  # fmt: skip
     spot = situation.spot
     kept = [thinned(weights, spot.board, effort.combos) for weights in ranges]
-    own, held = kept[tree.seats.index(spot.seat)], combo_index(*situation.hole)
-    own[held] = max(own[held], TRACE)
+    own = kept[tree.seats.index(spot.seat)]
+    held = np.flatnonzero(unblocked(spot.board)) if every_combo else combo_index(*situation.hole)
+    own[held] = np.maximum(own[held], TRACE)
     solver = Solver(Game(tree, spot.board, kept, locks, effort.runouts))
     solver.learn(effort.rounds)
     return solver

@@ -35,6 +35,7 @@ class Grade(NamedTuple):
     sizing: float  # So much of the loss comes from the size of a bet.
     missed: float  # The best play against these opponents would have gained so much more than the loss shows.
     best: Option  # The loss is measured from this one.
+    by_read: bool = False  # It is correct only in the second view.
 
     @property
     def correct(self) -> bool:
@@ -113,7 +114,9 @@ class Values:
         first, second = self._grade_in(baseline, option), self._grade_in(against, option)
         kinder = min(first, second, key=lambda grade: grade.loss)
         verdict = min(first.verdict, second.verdict, key=("fine", "unclear", "inaccuracy", "mistake").index)
-        return kinder._replace(verdict=verdict, missed=second.loss - kinder.loss)
+        return kinder._replace(
+            verdict=verdict, missed=second.loss - kinder.loss, by_read=second.correct and not first.correct
+        )
 
     def _grade_in(self, view: View, option: Option) -> Grade:
         best = self.best_in(view)

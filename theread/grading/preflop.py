@@ -27,8 +27,7 @@ _MOST_NODES, _WORK, _ROUNDS = 150, 12_000, (150, 300)  # The rounds times the no
 
 
 def preflop_values(situation: Situation, model: LearnedModel, used: float | None) -> Values:
-    spot, hand = situation.spot, situation.hand
-    found = baseline_at(hand, len(situation.table.actions), situation.rake, used, partial(_as_read, situation))
+    spot, found = situation.spot, _baseline(situation, used)
     held, (amounts, strategy, values) = CLASS_OF[combo_index(*situation.hole)], found.solution
     equity = situation.with_ranges(tuple(found.ranges[:, CLASS_OF] + _RARE / 10)).equity(trials=1000)[0]
     all_in = sum(not situation.table.stacks[seat] for seat in spot.live)
@@ -46,6 +45,17 @@ def preflop_values(situation: Situation, model: LearnedModel, used: float | None
     shifts, evidence = _against(situation, model, found)
     against = values[:, held] + shifts[:, held]
     return with_read(against if situation.given else cautious(situation, amounts, values[:, held], against), evidence)
+
+
+def preflop_play(situation: Situation, used: float | None) -> tuple[Weights, Weights, Weights, Weights]:
+    """Give the actions' amounts, the actor's range, and the baseline's shares and values as [action, combo]."""
+    found = _baseline(situation, used)
+    (amounts, strategy, values), weights = found.solution, found.ranges[situation.spot.seat]
+    return amounts, weights[CLASS_OF], strategy[:, CLASS_OF], values[:, CLASS_OF]
+
+
+def _baseline(situation: Situation, used: float | None) -> Baseline:
+    return baseline_at(situation.hand, len(situation.table.actions), situation.rake, used, partial(_as_read, situation))
 
 
 def _as_read(situation: Situation) -> Weights:

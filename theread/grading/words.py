@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from theread.grading.options import Grade, Option, Values
+from theread.grading.options import Grade, Option, Values, against, baseline
 from theread.grading.situation import Situation
 from theread.poker.view import Spot
 from theread.solver.tree import Rake
@@ -51,21 +51,30 @@ def label(spot: Spot, option: Option) -> str:
 
 def judged(spot: Spot, chosen: Option, grade: Grade) -> str:
     """Give the verdict in a line."""
-    played, best = label(spot, chosen), label(spot, grade.best).lower()
+    played, best, loss = label(spot, chosen), label(spot, grade.best).lower(), f"{grade.loss:.2f} bb"
+    only = f" against {_whom(spot)}" * grade.by_read
+    second = not only and abs(grade.best.baseline - chosen.baseline - grade.loss) >= 0.005
+    where = f" against {_whom(spot)}" * second  # The figure is from the second view.
     if grade.verdict == "fine":
-        return f"{played} is fine" + f", though {best} wins {grade.loss:.2f} bb more" * (grade.loss >= 0.05)
+        return f"{played} is fine{only}" + f", though {best} wins {loss} more{where}" * (grade.loss >= 0.05)
     if grade.verdict == "unclear":
-        return f"{played} is too close to call: {best} looks {grade.loss:.2f} bb better, which is within the error"
+        return f"{played} is too close to call{only}: {best} looks {loss} better{where}, which is within the error"
     fault = "a mistake" if grade.verdict == "mistake" else "an inaccuracy"
-    return f"{played} is {fault}: {best} wins {grade.loss:.2f} bb more"
+    return f"{played} is {fault}: {best} wins {loss} more{where}"
 
 
 def advice(situation: Situation, values: Values) -> Advice:
+    """If the values have a chosen action, the words account for the verdict on it."""
     spot, exploit = situation.spot, values.exploit
     tags = {values.best: "best"} | ({exploit.option: "exploit"} if exploit else {})
     rows = [ValueRow(label(spot, each), each, tags.get(each) or values.grade(each).verdict) for each in values.options]
     method = f"{_METHODS[values.method]} Values are in big blinds from now, {_after(situation.rake)}."
-    return Advice(rows, _why(spot, values), _read(situation, values), method)
+    why = " ".join(filter(None, (_ranking(spot, values), _size(spot, values), _price(situation, values))))
+    return Advice(rows, why, _read(situation, values), method)
+
+
+def _whom(spot: Spot) -> str:
+    return "this opponent" if len(spot.live) == 1 else "these opponents"
 
 
 def _after(rake: Rake) -> str:
@@ -81,32 +90,53 @@ def _doing(spot: Spot, option: Option) -> str:
     return "going all in" if option.all_in else f"betting {total}" if name == "Bet" else f"raising to {total}"
 
 
-def _why(spot: Spot, values: Values) -> str:
-    """Compare the best action with the best of each other kind, and say how equity and price bear on a call."""
-    best = values.best
-    rivals = [
-        max(own, key=lambda option: option.baseline)
-        for kind in ("fold", "call", "raise")
-        if kind != best.kind and (own := [option for option in values.options if option.kind == kind])
-    ]
+def _ranking(spot: Spot, values: Values) -> str:
+    """Compare the best action with the chosen one, and with the best of each other kind."""
+    best, chosen = values.best, values.chosen
+    by_kind = {each.kind: each for each in sorted(values.options, key=baseline)} | {best.kind: best}
+    by_kind |= {chosen.kind: chosen} if chosen else {}
+    rivals = [each for each in values.options if each != best and each in by_kind.values()]
     level = [each for each in rivals if values.is_level(each)]
     worse = [f"{_doing(spot, each)} by {best.baseline - each.baseline:.2f} bb" for each in rivals if each not in level]
-    parts = [f"is as good as {' or '.join(_doing(spot, each) for each in level)}"] * bool(level)
+    parts = [f"is about as good as {' or '.join(_doing(spot, each) for each in level)}"] * bool(level)
     parts += [f"beats {', and '.join(worse)}"] * bool(worse)
-    said = f"Against proper play, {_doing(spot, best)} {', and '.join(parts) or 'is the only choice'}."
-    if not (spot.street or spot.raises):  # Equity against whoever has not acted yet explains nothing.
-        return said
-    said += f" You have {values.equity:.0%} equity" + f" and the call needs {spot.required_equity:.0%}" * bool(
-        spot.to_call
+    return f"Against proper play, {_doing(spot, best)} {', and '.join(parts) or 'is the only choice'}."
+
+
+def _size(spot: Spot, values: Values) -> str:
+    """Speak of a chosen bet that would have been level with the best at another size."""
+    if not (chosen := values.chosen) or chosen.kind != "raise" or values.is_level(chosen):
+        return ""
+    sized, grade = (
+        values.best_in(baseline, [each for each in values.options if each.kind == "raise"]),
+        values.grade(chosen),
     )
-    call = values.of_kind("call")
-    surplus = values.equity - spot.required_equity
-    if spot.to_call and surplus > 0 > call.baseline + values.margin:
-        later = spot.street < 3 and not call.all_in
-        cause = "the betting still to come" if later else "the players still to act" if spot.behind else "the rake"
-        return f"{said}, but with {cause} you would not keep that share."
-    if spot.to_call and surplus < 0 < call.baseline - values.margin and spot.street < 3 and not call.all_in:
-        return f"{said}, but what you can win later makes up for it."
+    if not values.is_level(sized):
+        return ""
+    said = f"Only the size is off: {_doing(spot, sized)} would do."
+    excused = grade.verdict == "fine" and not grade.by_read
+    return said + " A size counts as an error once it costs a quarter of the pot." * excused
+
+
+def _price(situation: Situation, values: Values) -> str:
+    """Say how equity and price bear on a call. If they point the wrong way for no known reason, say nothing."""
+    spot = situation.spot
+    if not (spot.street or spot.raises):  # Equity against whoever has not acted yet explains nothing.
+        return ""
+    said = f"Against the baseline's range{'s' * (len(spot.opponents) > 1)} you have {values.equity:.0%} equity"
+    if not spot.to_call:
+        return f"{said}."
+    said += f" and the call needs {spot.required_equity:.0%}"
+    call, surplus = values.of_kind("call"), values.equity - spot.required_equity
+    later = spot.street < 3 and not call.all_in
+    if surplus > 0 > call.baseline + values.margin:
+        causes = {"the betting still to come": later, "the players still to act": spot.behind}
+        cause = next((text for text, holds in causes.items() if holds), "the rake" * bool(situation.rake.share))
+        return f"{said}, but with {cause} you would not keep that share." * bool(cause)
+    if surplus < 0 < call.baseline - values.margin:
+        return f"{said}, but what you can win later makes up for it." * later
+    if surplus < 0 and values.best.kind == "raise" and values.best.baseline > values.margin:
+        return f"{said}, but a raise can also win the pot at once."
     return f"{said}."
 
 
@@ -114,18 +144,27 @@ def _read(situation: Situation, values: Values) -> str:
     if values.evidence is None:
         return "The fold is plain enough that it was not checked against these opponents."
     spot, (trust, own, pool), exploit = situation.spot, values.evidence, values.exploit
-    whom = "this opponent" if len(spot.live) == 1 else "these opponents"
+    whom, chosen = _whom(spot), values.chosen
+    excused = chosen if chosen and values.grade(chosen).by_read else None
     if situation.given:
         whom, basis = "the range shown", ""
-    elif not trust:
+    elif not (trust or exploit or excused):
         return f"Nothing has been fitted on {whom} or their pool in such spots, so there is no second answer."
     else:
         theirs = f"{own:,} of their decisions and " * bool(own)
         basis = f" The read counts for {trust:.0%}, from {theirs}{pool:,} of their pool's in such spots."
-    if not exploit:
-        return f"Against {whom}, there is no clear reason to play differently.{basis}"
-    risk = f"costs {exploit.risk:.2f} bb" if exploit.risk >= 0.005 else "costs nothing"
-    return (
-        f"Against {whom}, {_doing(spot, exploit.option)} is better. It gains {exploit.gain:.2f} bb over "
-        f"{_doing(spot, values.best)} if the read is right, and {risk} if they play properly.{basis}"
-    )
+    said = []
+    if exploit:
+        risk = f"costs {exploit.risk:.2f} bb" if exploit.risk >= 0.005 else "costs nothing"
+        said.append(
+            f"Against {whom}, {_doing(spot, exploit.option)} is better. It gains {exploit.gain:.2f} bb over "
+            f"{_doing(spot, values.best)} if the read is right, and {risk} if they play properly."
+        )
+    if excused:
+        loss = values.best_in(against).against - excused.against
+        lost = f"{loss:.2f} bb" if loss >= 0.005 else "nothing"
+        them = "them" if exploit and not situation.given else whom
+        said.append(f"The verdict rests on the read: against {them}, {_doing(spot, excused)} gives up {lost}.")
+    elif exploit and chosen and chosen != exploit.option and values.grade(chosen).correct:
+        said.append("Passing up an exploit is not counted as an error.")
+    return " ".join(said or [f"Against {whom}, there is no clear reason to play differently."]) + basis

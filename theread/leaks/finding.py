@@ -215,4 +215,4 @@ def _describe(
 def _aim_of(question: _YesOrNo, subject: str) -> Aim:
     """A lean on a term is a failure to tell its two ends apart, so its drill deals both."""
     street = 0 if question in ("enter", "defend") else STREETS.index(subject) if subject in STREETS else None
-    return Aim(street, None if question == "enter" else question != "bet")
+    return Aim(street, line="first-in") if question == "enter" else Aim(street, question != "bet")

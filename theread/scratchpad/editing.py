@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from theread.engine.combos import CLASS_NAMES, CLASS_OF, COMBOS, unblocked
 from theread.equity.notation import parse_range
@@ -12,7 +12,6 @@ from theread.poker.positions import seat_positions
 from theread.poker.table import Table
 from theread.poker.unfinished import Choice, after_cards, after_move, cut, holding, new_hand, table_of
 from theread.ranges.model import learnable, out_of_depth
-from theread.store.events import decode_hand, encode_action, encode_hand
 
 
 class DraftSetup(NamedTuple):
@@ -25,6 +24,7 @@ class DraftSetup(NamedTuple):
 
 TEXTBOOK = DraftSetup("KsQd")
 LEAST_STACK, MOST_STACK = 2, 1000  # big blinds
+MOST_PLAYERS = 10
 
 
 class Edit(NamedTuple):
@@ -174,23 +174,6 @@ def redo(draft: Draft) -> Draft:
 def seen_cards(draft: Draft) -> set[int]:
     """Give the hero's cards and the board's."""
     return set(cards.known(draft.hand.seats[draft.hero].cards + "".join(draft.hand.boards)))
-
-
-def saved(draft: Draft) -> dict[str, Any]:
-    """Give a draft as plain data that goes to JSON, for `restored`."""
-    undone = [encode_action(action) for action in draft.undone]
-    return {
-        "hand": encode_hand(draft.hand),
-        "hero": draft.hero,
-        "undone": undone,
-        "edits": draft.edits,
-        "stored": draft.stored,
-    }
-
-
-def restored(kept: dict[str, Any]) -> Draft:
-    undone, edits = tuple(Action(*each) for each in kept["undone"]), tuple(Edit(*each) for each in kept["edits"])
-    return Draft(decode_hand(kept["hand"]), kept["hero"], undone, edits, kept["stored"])
 
 
 def _all_in(table: Table, seat: int) -> int:

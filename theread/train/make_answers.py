@@ -13,7 +13,7 @@ from theread.grading.answers import SIMULATED_FILE, Answer, spell_answer
 from theread.grading.situation import Situation
 from theread.poker.unfinished import Choice
 from theread.ranges.learned.model import LearnedModel
-from theread.train.dealing import deal_spot
+from theread.train.dealing import STREET_ODDS, deal_spot
 from theread.train.opponents import UNKNOWN_PLAYER
 from theread.train.questions import Question, grade_answer
 
@@ -29,7 +29,8 @@ def simulated_answers(model: LearnedModel, count: int = 400, seed: int = 0) -> I
     for number in range(count):
         sitting, place = divmod(number, SITTING)
         at = FIRST_DAY + timedelta(days=DAYS * sitting // max(sittings - 1, 1), seconds=25 * place)
-        question = Question(*deal_spot(rng, model, Aim(facing_bet=rng.random() < 0.92 or None), UNKNOWN_PLAYER))
+        aim = Aim(rng.choices(range(4), STREET_ODDS)[0], rng.random() < 0.92 or None)
+        question = Question(*deal_spot(rng, model, aim, UNKNOWN_PLAYER))
         skill = min(max(3 * number / count - 1, 0), 1)
         yield grade_answer(model, question, _choose(rng, question.situation(model), skill), at=at.isoformat())
 

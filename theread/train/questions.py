@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlalchemy import Engine
 
@@ -14,24 +15,30 @@ from theread.grading.aim import Aim
 from theread.grading.answers import Answer, decode_player, encode_advice, encode_player
 from theread.grading.rake import rake_against
 from theread.grading.situation import NoValueError, Situation, situation_at
+from theread.grading.strategy import RangeStrategy, range_strategy
 from theread.grading.values import Graded, action_values, graded
-from theread.grading.words import advice, judged, label
+from theread.grading.words import advice, blinds, judged, label, verb
 from theread.poker import cards, view
 from theread.poker.hand import Hand
 from theread.poker.identity import hand_id
 from theread.poker.unfinished import Choice, cut
+from theread.poker.view import Spot
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.learned.spots import FOLD
 from theread.ranges.model import STRONG_PLAYER, Player, learnable, players_of
 from theread.solver.tree import NO_RAKE, Rake
 from theread.store.events import decode_hand, encode_hand, spot_key
-from theread.train.dealing import NoSpotError, deal_spot
+from theread.train.dealing import NoSpotError, deal_spot, streets_of
 from theread.train.opponents import UNKNOWN_PLAYER
+
+if TYPE_CHECKING:
+    from theread.leaks.habits import Habit
 
 _GAPS = (4, 20)  # A spot returns so many answers after a miss, and once more after it is then got right.
 _PLAIN_FOLD = 0.97  # A preflop fold that a strong player makes this surely is not worth asking.
 _RECENT = 200  # A drill looks at no more misses or answers than this.
 _LIKE_A_MISS, _PRICE_BAND = 0.7, 0.05  # This share of a drill's spots is priced within this band of a miss.
+_OF_A_HABIT, _MOST_HABITS = 0.6, 5  # With no aim, this share of the spots is of one of the costliest habits.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +47,13 @@ class Plan:
     opponent: Player = UNKNOWN_PLAYER  # Dealt spots are played against this player.
     own: Sequence[tuple[Hand, int]] | None = None  # Given these hands and the user's seats, no spot is dealt.
     drill: bool = False
+    habits: Sequence["Habit"] = ()  # They are the player's own, the costliest first, and count only with no aim.
+
+
+class Offer(NamedTuple):
+    label: str
+    choice: Choice
+    amount: float | None = None  # A bet or raise adds so many big blinds.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +62,7 @@ class Question:
     players: tuple[Player, ...]
     origin: tuple[str, int, str] | None = None  # a stored hand's id, the decision's index and what was really done
     repeat: int = 0  # It was answered so many times before.
+    habit: str = ""  # This is the title of the habit that it was chosen for.
 
     @property
     def key(self) -> str:
@@ -80,29 +95,58 @@ def next_question(model: LearnedModel, plan: Plan, history: Sequence[Answer]) ->
         question = Question(*deal_spot(rng, model, aim, plan.opponent))
         return replace(question, repeat=keys.count(question.key))
 
-    if plan.drill:
+    if plan.drill and history and not history[-1].shown["repeat"]:  # Two repeats never run, or a backlog would be all.
         missed = due([(key, answer.graded.correct) for key, answer in zip(keys, history, strict=True)])
-        if history and not history[-1].shown["repeat"]:  # Two repeats never run, or a backlog would be all.
-            for place in missed[:_RECENT]:
-                again = replace(asked(history[place]), repeat=keys.count(keys[place]))
-                against = plan.opponent in (UNKNOWN_PLAYER, *again.players)
-                if against and plan.aim.admits(again.situation(model).spot):
+        for place in missed[:_RECENT]:
+            again = replace(asked(history[place]), repeat=keys.count(keys[place]))
+            if plan.opponent in (UNKNOWN_PLAYER, *again.players):
+                situation = again.situation(model)
+                if _fits(plan.aim, situation.spot, situation.hole):
                     return again
-        narrowed = like_a_miss(rng, [answer.graded for answer in history], plan.aim)
-        try:
-            return fresh(narrowed)
-        except NoSpotError:
-            if narrowed is plan.aim:
-                raise
+    with suppress(NoSpotError):
+        if plan.aim == Aim() and (habits := plan.habits[:_MOST_HABITS]) and rng.random() < _OF_A_HABIT:
+            habit = rng.choices(habits, [max(each.cost, 1e-9) * (1 + each.established) for each in habits])[0]
+            return replace(fresh(habit.aim), habit=habit.title)
+        if plan.drill and (like := like_a_miss(rng, [answer.graded for answer in history], plan.aim)) != plan.aim:
+            return fresh(like)
     return fresh(plan.aim)
 
 
-def grade_answer(model: LearnedModel, question: Question, choice: Choice, rake: Rake = NO_RAKE, at: str = "") -> Answer:
-    """Grade a choice, to be shown and recorded. ``at`` is the time of a simulated answer; a person's is now."""
+def offers(model: LearnedModel, question: Question, rake: Rake = NO_RAKE) -> list[Offer]:
+    """List the answers that can be given. The sizes are the grader's, smallest first, and alike for any cards."""
+    situation = question.situation(model, rake)
+    spot = situation.spot
+    options = action_values(situation, model).options if spot.can_raise else ()
+    return [
+        *[Offer("Fold", "fold")] * (spot.to_call > 0),
+        Offer(verb(spot, "call") + f" {blinds(spot.to_call)}" * (spot.to_call > 0), "call"),
+        *(Offer(label(spot, each), "raise", each.amount) for each in options if each.kind == "raise"),
+    ]
+
+
+def strategy_after(
+    model: LearnedModel, question: Question, choice: Choice, rake: Rake = NO_RAKE
+) -> RangeStrategy | None:
+    """Give the whole range's play, with the same actions as the values that this choice was shown."""
+    situation = question.situation(model, rake)
+    return range_strategy(situation, _used(situation.spot, choice))
+
+
+def grade_answer(
+    model: LearnedModel, question: Question, choice: Choice, rake: Rake = NO_RAKE, at: str = "",
+    amount: float | None = None,
+) -> Answer:  # fmt: skip
+    """Grade a choice, to be shown and recorded. ``at`` is the time of a simulated answer; a person's is now.
+
+    ``amount`` is that of an Offer. A raise without one is taken at the size that loses least.
+    """
     situation = question.situation(model, rake)
     spot, (equity, stderr) = situation.spot, situation.equity()
-    values = action_values(situation, model, spot.to_call if choice == "call" else None)
+    values = action_values(situation, model, _used(spot, choice))
     chosen = values.of_kind(choice)
+    if amount is not None:
+        chosen = min((each for each in values.options if each.kind == choice), key=lambda x: abs(x.amount - amount))
+    values = replace(values, chosen=chosen)
     shown = {
         "hand": json.loads(encode_hand(question.hand)),
         "players": [encode_player(player) for player in question.players],
@@ -116,6 +160,8 @@ def grade_answer(model: LearnedModel, question: Question, choice: Choice, rake: 
     }
     if heroes := [seat for seat, player in enumerate(question.players) if player.hero]:
         shown["heroes"] = heroes  # They are kept apart from the players, which are part of the spot's key.
+    if question.habit:
+        shown["habit"] = question.habit
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S")
     return Answer(question.id, at or now, bool(at), graded(situation, values, chosen)._replace(equity=equity), shown)
 
@@ -128,7 +174,7 @@ def asked(answer: Answer) -> Question:
         replace(decode_player(each), hero=seat in heroes, day=hand.played_at[:10])
         for seat, each in enumerate(shown["players"])
     )
-    return Question(hand, players, origin, shown["repeat"])
+    return Question(hand, players, origin, shown["repeat"], shown.get("habit", ""))
 
 
 def due(history: Sequence[tuple[str, bool]]) -> list[int]:
@@ -142,17 +188,26 @@ def due(history: Sequence[tuple[str, bool]]) -> list[int]:
 
 
 def like_a_miss(rng: Random, history: Sequence[Graded], aim: Aim) -> Aim:
-    """Most of the time, narrow the aim to the street and price of a recent miss."""
-    misses = [past for past in history[-_RECENT:] if not past.correct and aim.street in (None, past.street)]
-    if not misses or aim.facing_bet is not None or aim.price or rng.random() > _LIKE_A_MISS:
+    """Most of the time, narrow the aim to the street, line and price of a recent miss."""
+    misses = [past for past in history[-_RECENT:] if not past.correct and past.street in streets_of(aim)]
+    if not misses or aim.facing_bet is not None or aim.price or aim.line or rng.random() > _LIKE_A_MISS:
         return aim
     miss = rng.choice(misses)
     band = (miss.required_equity - _PRICE_BAND, miss.required_equity + _PRICE_BAND) if miss.facing_bet else None
-    return replace(aim, street=miss.street, facing_bet=miss.facing_bet, price=band)
+    return replace(aim, street=miss.street, facing_bet=miss.facing_bet, price=band, line=miss.line)
+
+
+def _used(spot: Spot, choice: Choice) -> float | None:
+    """A call is asked for, because before the flop the baseline has none where it would never limp or call cold."""
+    return spot.to_call if choice == "call" else None
+
+
+def _fits(aim: Aim, spot: Spot, hole: tuple[int, int]) -> bool:
+    return spot.street in streets_of(aim) and aim.admits(spot, hole)
 
 
 def _from_own_hands(rng: Random, model: LearnedModel, plan: Plan, answered: set[str]) -> Question:
-    """Draw any decision that is not yet asked, but for preflop folds that no one would think about."""
+    """Draw any decision that is not yet asked, but for preflop folds that were made and need no thought."""
     own = plan.own or ()
     for hand, seat in rng.sample(own, len(own)):
         if not learnable(hand) or len(hole := cards.known(hand.seats[seat].cards)) != 2:
@@ -160,13 +215,14 @@ def _from_own_hands(rng: Random, model: LearnedModel, plan: Plan, answered: set[
         decisions, players = view.decisions(hand), players_of(hand)
         for index, decision in rng.sample(list(enumerate(decisions)), len(decisions)):
             spot = decision.spot
-            if spot.seat != seat or not spot.live or not plan.aim.admits(spot):
+            if spot.seat != seat or not spot.live or not _fits(plan.aim, spot, (hole[0], hole[1])):
                 continue
             if plan.opponent != UNKNOWN_PLAYER and all(players[i].id != plan.opponent.id for i in spot.opponents):
                 continue
             if not spot.street:
                 folds = model.policy(decisions[:index], spot, STRONG_PLAYER).probabilities[combo_index(*hole), FOLD]
-                if folds > _PLAIN_FOLD or (plan.aim.street is None and rng.random() < 0.7):
+                plain = folds > _PLAIN_FOLD and decision.action == "fold"
+                if plain or (len(streets_of(plan.aim)) > 1 and rng.random() < 0.7):
                     continue
             question = Question(cut(hand, decision.step, seat), players, (hand_id(hand), index, decision.action))
             try:

@@ -1,18 +1,15 @@
 """A spot and an answer are put into the same words on the pages and in the terminal."""
 
 from collections.abc import Sequence
-from statistics import fmean, stdev
 
 from theread.grading.answers import Answer
-from theread.grading.values import Graded
+from theread.grading.strategy import RangeStrategy
 from theread.grading.words import blinds, verb
 from theread.hands.replayer import TableView
-from theread.intervals import margin
-from theread.poker.unfinished import Choice
 from theread.poker.view import Spot
 from theread.poker.words import Line
 
-LATEST, FEWEST = 100, 10  # A score is of the latest answers, and needs the fewest.
+NO_STRATEGY = "No solver covers three or more players after the flop, so there is no strategy for your whole range."
 _POT_SHARES = {"⅓ pot": 1 / 3, "½ pot": 0.5, "¾ pot": 0.75, "Pot": 1.0, "1½ pots": 1.5}
 
 
@@ -40,9 +37,19 @@ def prompt(spot: Spot) -> str:
     return f"No bet to you, with {blinds(spot.pot)} bb in the pot"
 
 
-def choices(spot: Spot) -> list[Choice]:
-    legal: dict[Choice, bool] = {"fold": spot.to_call > 0, "call": True, "raise": spot.can_raise}
-    return [choice for choice, allowed in legal.items() if allowed]
+def whole_range(strategy: RangeStrategy | None) -> str:
+    if strategy is None:
+        return NO_STRATEGY
+    plays = (
+        f"{each.name.lower()} ({share:.0%})" for each, share in zip(strategy.options, strategy.shares, strict=True)
+    )
+    return f"With your whole range, the baseline plays: {', '.join(plays)}."
+
+
+def why_dealt(answer: Answer) -> str:
+    """Say which of the player's habits the spot was chosen for, if any."""
+    habit = answer.shown.get("habit")
+    return f"This spot was chosen for a habit in your own hands. {habit.rstrip('.')}." if habit else ""
 
 
 def quick_sizes(spot: Spot, limits: tuple[float, float]) -> dict[str, float]:
@@ -63,18 +70,3 @@ def verdict(spot: Spot, answer: Answer) -> str:
     graded = answer.graded
     chosen, best = verb(spot, graded.choice), verb(spot, graded.best).lower()
     return f"{chosen} is correct" if graded.correct else f"{chosen} costs {graded.loss:.2f} bb: {best} instead"
-
-
-def scores(history: Sequence[Graded]) -> list[tuple[str, str, str]]:
-    """Give each tile's name, figure and small print."""
-    latest = history[-LATEST:]
-    right, count = sum(each.correct for each in latest), len(latest)
-    tiles = [
-        ("Correct", f"{right} of {count}", f"the latest of {len(history):,}" if count < len(history) else "so far")
-    ]
-    if earlier := sum(each.verdict is None for each in latest):
-        tiles[0] = (*tiles[0][:2], f"{tiles[0][2]}, {earlier} by the earlier grader")
-    if count < FEWEST:
-        return [*tiles, ("Lost per spot", "–", f"shown from {FEWEST} answers")]
-    losses = [each.loss for each in latest]
-    return [*tiles, ("Lost per spot", f"{fmean(losses):.2f} bb", f"±{margin(stdev(losses) / count**0.5):.2f} at 95%")]

@@ -1,5 +1,6 @@
 """Read: a scratchpad. Log a hand action by action, and watch the ranges, the equity and the values follow."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
@@ -13,7 +14,6 @@ from theread.dashboard.data import report_on_hands
 from theread.dashboard.links import hand_url, link_button, setting_url, solver_url
 from theread.dashboard.widgets.blocks import heading, note, notice, number_field, toolbar
 from theread.dashboard.widgets.cards import table_html
-from theread.dashboard.widgets.keeping import keep_in_tab
 from theread.dashboard.widgets.ranges import show_range
 from theread.dashboard.widgets.study import (
     choose_opponent,
@@ -30,7 +30,7 @@ from theread.hands.filters import subjects
 from theread.hands.listing import load_hand
 from theread.hands.replayer import seat_among, viewpoint
 from theread.poker import cards
-from theread.poker.hand import STREETS
+from theread.poker.hand import STREETS, Hand
 from theread.poker.positions import POSITIONS, seat_positions
 from theread.poker.view import Spot, decisions
 from theread.poker.words import describe
@@ -38,6 +38,7 @@ from theread.ranges.classic import ClassicModel
 from theread.ranges.model import Player, learnable, out_of_depth, players_of
 from theread.ranges.summaries import likeliest_combos
 from theread.scratchpad import editing, reads
+from theread.scratchpad.address import address_of, draft_at
 from theread.scratchpad.editing import Draft, DraftSetup
 from theread.scratchpad.reads import SeatRange, awaits_cards, next_spot
 from theread.solver.from_hand import street_start
@@ -45,22 +46,47 @@ from theread.train.opponents import UNKNOWN, acquaintance, opponent, seated
 from theread.train.words import quick_sizes
 
 CLASSIC, AS_DEALT = "classic", "as dealt"
-OPPONENT = "read opponent"
+OPPONENT, WRITTEN = "read opponent", "read addresses"
 state = st.session_state
 
 
 def follow_address() -> None:
-    """The parameters ``open`` and ``at`` name a stored hand and a decision, and ``against`` names a player."""
+    """``open`` and ``at`` name a stored hand and a decision, ``against`` a player, and ``seat`` begins a draft."""
     if "draft" not in state:
         start(DraftSetup(), UNKNOWN)
-    if against := st.query_params.pop("against", None):
-        state[OPPONENT] = against
-    wanted, at = st.query_params.pop("open", None), st.query_params.pop("at", "")[:6]
-    if not wanted:
+    given = st.query_params.to_dict()
+    if given in state.setdefault(WRITTEN, deque(maxlen=20)):  # A quick click may come with an earlier address.
         return
-    if (hand := data.report(load_hand, wanted)) is None:
+    hand = data.report(load_hand, given["open"]) if given.get("open") else None
+    if given.get("open") and hand is None:
         state.draft_problem = "that hand is not in this database"
-        return
+    elif given.keys() & {"seat", "moves"}:
+        try:
+            draft, setup = draft_at(given, hand)
+            start(setup, AS_DEALT if hand else UNKNOWN, draft)
+        except ValueError as error:
+            state.draft_problem = str(error)
+    elif hand:
+        open_stored(given["open"], hand, given.get("at", "")[:6])
+    if given.get("against"):
+        state[OPPONENT] = given["against"]
+
+
+def write_address(draft: Draft, opponent: str) -> None:
+    stored = data.report(load_hand, draft.stored) if draft.stored else None
+    given = {} if draft == editing.new_draft(DraftSetup()) else address_of(draft, state.setup, stored)
+    given |= {"against": opponent} if opponent != (AS_DEALT if draft.stored else UNKNOWN) else {}
+    if draft.stored and stored is None:
+        given = {}
+    elif draft.edits and "ranges" not in given:
+        note("The ranges that you gave are too long for the address, so a reload or a link will not have them.")
+    if st.query_params.to_dict() != given:
+        st.query_params.from_dict(given)
+    if given not in state[WRITTEN]:
+        state[WRITTEN].append(given)
+
+
+def open_stored(wanted: str, hand: Hand, at: str) -> None:
     viewer = viewpoint(hand, seat_among(hand, [who.id for who in data.report(subjects, None)]))
     if not state.draft.stored:
         put_by()
@@ -94,7 +120,7 @@ def table_fields() -> None:
     seats = sorted(set(seat_positions(state["read players"])), key=POSITIONS.index)
     kept: dict[str, Any] = {"on_change": restart, "persist_state": "session"}
     st.selectbox("Position", seats, key="read position", width=100, **kept)
-    st.selectbox("Players", range(2, 11), key="read players", width=80, **kept)
+    st.selectbox("Players", range(2, editing.MOST_PLAYERS + 1), key="read players", width=80, **kept)
     for label, key in (("Your stack", "read stack"), ("Theirs", "read their_stacks")):
         number_field(label, key, 100.0, step=10.0, format="%g", width=92, on_change=new_stacks, persist_state="session")
 
@@ -110,15 +136,7 @@ def start(setup: DraftSetup, opponent: str, draft: Draft | None = None) -> None:
 def put_by() -> None:
     """Keep a hand that has anything logged before it is replaced, so that it can be brought back."""
     if "draft" in state and editing.can_undo(state.draft):
-        state.last_hand = work()
-
-
-def work() -> dict[str, Any]:
-    return {"draft": editing.saved(state.draft), "setup": state.setup._asdict(), "opponent": state[OPPONENT]}
-
-
-def restore(kept: dict[str, Any]) -> None:
-    start(DraftSetup(**kept["setup"]), kept["opponent"], editing.restored(kept["draft"]))
+        state.last_hand = state.setup, state[OPPONENT], state.draft
 
 
 def new_stacks() -> None:
@@ -175,7 +193,7 @@ def move_buttons(draft: Draft) -> None:
             if waiting and waiting[0].seat != draft.hero and not waiting[0].street and len(waiting[0].live) > 1:
                 st.button("Fold to me", on_click=change, args=(editing.folded_to_hero,))
             if (draft.stored or not can_undo) and "last_hand" in state:
-                st.button("Bring back the last hand", on_click=restore, args=(state.last_hand,))
+                st.button("Bring back the last hand", on_click=start, args=state.last_hand)
             if street_start(draft.hand, len(draft.hand.actions)):
                 link_button("Solve", "account_tree", solver_url())
 
@@ -263,7 +281,6 @@ def value_column(draft: Draft, ranges: list[SeatRange], players: tuple[Player, .
 follow_address()
 chosen = setup_bar()
 draft: Draft = state.draft
-keep_in_tab("read", work(), restore, untouched=chosen == UNKNOWN and draft == editing.new_draft(DraftSetup()))
 across = report_on_hands(opponent, UNKNOWN if chosen in (CLASSIC, AS_DEALT) else chosen)
 players = players_of(draft.hand) if chosen == AS_DEALT else seated(across, len(draft.hand.seats), draft.hero)
 state["on read"] = draft, players, "classic" if chosen == CLASSIC else "learned"  # The Solver page opens this.
@@ -279,6 +296,7 @@ with left:
         if problem := state.pop("draft_problem", None):
             complain(problem)
     st.html(story_html(lines, table, draft.hero))
+    write_address(draft, chosen)
 with middle:
     try:
         ranges = reads.seat_ranges(draft, ClassicModel() if chosen == CLASSIC else learned(), players)

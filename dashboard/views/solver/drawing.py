@@ -83,8 +83,9 @@ def actions_html(options: Sequence[Option], whole: Group, before: Group | None, 
 
 
 def grid_html(
-    cells: Sequence[Group], options: Sequence[Option], show: str, chosen: int, before: Sequence[Group] | None
-) -> str:
+    cells: Sequence[Group], options: Sequence[Option], show: str, chosen: int, before: Sequence[Group] | None,
+    linked: bool = True,
+) -> str:  # fmt: skip
     """``show`` is "Strategy", "Range", "EV", "Equity" or "Change"."""
     weights = np.array([cell.combos / max(cell.possible, 1) for cell in cells])
     # A read range often has one hand far above the rest, which would flatten them. So its heaviest fifth is cut off.
@@ -99,7 +100,7 @@ def grid_html(
     drawn = []
     for place, (cell, weight, figure, heat) in enumerate(zip(cells, weights, figures, heats, strict=True)):
         if weight < _FAINTEST or not cell.share:
-            drawn.append(f'<a class="out"><span>{cell.name}</span></a>')
+            drawn.append(f'<a class="out{" chosen" * (place == chosen)}"><span>{cell.name}</span></a>')
             continue
         if show == "Strategy":
             fill, small = _bar(cell.strategy, paints, f"height:{max(weight, 0.2):.0%}"), ""
@@ -109,10 +110,11 @@ def grid_html(
             fill = _bar(np.ones(1), ["var(--fill)"], f"height:100%;opacity:{0.7 * max(np.nan_to_num(heat), 0):.2f}")
             small = _value(figure, 1) if show == "EV" else _share(figure)
         plays = "".join(f"\n{each.name}: {_share(x)}" for each, x in zip(options, cell.strategy, strict=True))
-        tip = f"{cell.name}: {cell.combos:.3g} combos, equity {_share(cell.equity)}, EV {_value(cell.value)}{plays}"
-        link = setting_url(CELL, -1 if place == chosen else place)
+        equity = f", equity {_share(cell.equity)}" * (not isnan(cell.equity))
+        tip = f"{cell.name}: {cell.combos:.3g} combos{equity}, EV {_value(cell.value)}{plays}"
+        link = f' href="{setting_url(CELL, -1 if place == chosen else place)}"' * linked
         drawn.append(
-            f'<a class="{"chosen" * (place == chosen)}" href="{link}" title="{tip}">{fill}<span>{cell.name}</span>'
+            f'<a class="{"chosen" * (place == chosen)}"{link} title="{tip}">{fill}<span>{cell.name}</span>'
             f"<small>{small}</small></a>"
         )
     return f'<div class="tr-solved"><div>{"".join(drawn)}</div></div>'

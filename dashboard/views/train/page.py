@@ -1,13 +1,15 @@
 """Train: one spot at a time. The range, the equity and the values stay hidden until the user has chosen."""
 
-from typing import Any, get_args
+from typing import Any
 
 import streamlit as st
+from sqlalchemy import Engine
 
 from theread.dashboard import data
 from theread.dashboard.data import report_on_hands
 from theread.dashboard.links import aim_of, aim_parameters, hand_url, page_url, setting_url
-from theread.dashboard.widgets.blocks import empty_state, figures, heading, link_html, menu, note, toolbar
+from theread.dashboard.views.train.drawing import show_progress, show_strategy
+from theread.dashboard.widgets.blocks import empty_state, heading, link_html, menu, note, notice, toolbar
 from theread.dashboard.widgets.cards import table_html
 from theread.dashboard.widgets.ranges import show_range
 from theread.dashboard.widgets.study import (
@@ -18,27 +20,38 @@ from theread.dashboard.widgets.study import (
     show_verdict,
     story_html,
 )
-from theread.grading.aim import SEATS, SIDES
+from theread.grading.aim import HOLDINGS, LINES, SEAT_GROUPS, SEATS, SIDES, Aim
 from theread.grading.answers import Answer, read_answers, settle_answer, shown_advice
+from theread.grading.grades import count_valued
 from theread.grading.situation import Situation
-from theread.grading.words import blinds, verb
+from theread.leaks.habits import Habit
+from theread.leaks.report import hero_habits
 from theread.poker.hand import STREETS
-from theread.poker.unfinished import Choice
 from theread.ranges.summaries import likeliest_combos
 from theread.scratchpad import reads
 from theread.scratchpad.editing import Draft
 from theread.train.dealing import NoSpotError
 from theread.train.opponents import UNKNOWN, acquaintance, opponent, own_hands
-from theread.train.questions import Plan, Question, grade_answer, next_question
-from theread.train.words import choices, prompt, scores, verdict
+from theread.train.questions import Offer, Plan, Question, grade_answer, next_question, offers, strategy_after
+from theread.train.words import prompt, verdict, why_dealt
 
+ANY = {"": "Any"}
+SEATINGS = SIDES | {key: group.words.removeprefix("from ").removeprefix("the ") for key, group in SEAT_GROUPS.items()}
 MENUS = {
-    "spots": ("Spots", 125, {"": "Dealt", "own": "My hands"}),
-    "street": ("Street", 110, {"": "Any"} | {street: street.title() for street in STREETS}),
-    "facing": ("Facing", 105, {"": "Any", "bet": "A bet", "none": "No bet"}),
-    "price": ("Price", 125, {"": "Any"} | {band: f"{band}%" for band in ("0-20", "20-27", "27-33", "33-50")}),
-    "position": ("Position", 150, {"": "Any"} | {key: text.capitalize() for key, text in SIDES.items()}),
+    "spots": ("Spots", 112, {"": "Dealt", "own": "My hands"}),
+    "street": ("Street", 100, ANY | {street: street.title() for street in STREETS}),
+    "facing": ("Facing", 96, ANY | {"bet": "A bet", "none": "No bet"}),
+    "line": ("Line", 150, ANY | {key: text.capitalize() for key, text in LINES.items()}),
+    "price": ("Price", 104, ANY | {band: f"{band}%" for band in ("0-20", "20-27", "27-33", "33-50")}),
+    "position": ("Position", 140, ANY | {key: text.capitalize() for key, text in SEATINGS.items()}),
+    "holding": (
+        "Holding",
+        150,
+        ANY | {key: each.words.removeprefix("with ").capitalize() for key, each in HOLDINGS.items()},
+    ),
 }
+RANGE = "train range"
+SOLVING = "Solving… The first time also compiles the code, which can take half a minute."
 state = st.session_state
 
 
@@ -48,7 +61,7 @@ def plan_bar() -> tuple[Plan, dict[str, str]]:
     with toolbar("bottom"):
         heading("Train")
         settings = {name: setting(name, *looks) for name, looks in MENUS.items()}
-        against = choose_opponent("train against", {})
+        against = choose_opponent("train against", {}, width=180)
         tip = "More spots like those that you miss, and each missed spot again later."
         drill = st.toggle("Drill", key="train drill", persist_state="session", help=tip)
     settings |= {"against": against * (against != UNKNOWN), "drill": "1" * drill}
@@ -56,7 +69,14 @@ def plan_bar() -> tuple[Plan, dict[str, str]]:
     if st.query_params.to_dict() != state.train_address:
         st.query_params.from_dict(state.train_address)
     own = report_on_hands(own_hands, against) if settings["spots"] else None
-    return Plan(aim_of(settings), report_on_hands(opponent, against), own, drill), state.train_address
+    aim = aim_of(settings)
+    habits = report_on_hands(own_habits, count_valued(data.database())) if aim == Aim() else ()
+    return Plan(aim, report_on_hands(opponent, against), own, drill, habits), state.train_address
+
+
+def own_habits(db: Engine, valued: int) -> list[Habit]:
+    """The number of valued hands is part of the key under which the habits are kept."""
+    return hero_habits(db) if valued else []
 
 
 def follow_address() -> None:
@@ -79,12 +99,15 @@ def show_question(question: Question, answer: Answer | None) -> None:
     situation = question.situation(learned())
     spot, draft = situation.spot, Draft(question.hand, situation.spot.seat)
     table, lines = reads.table_and_lines(draft.hand, draft.hero)
-    focus = state["train range"] if state.get("train range") in spot.live else reads.in_focus(draft)
-    left, middle, right = st.columns([4.5, 4.1, 3.5], gap="medium")
+    if answer and state.get(RANGE) not in (spot.seat, *spot.live):
+        state[RANGE] = spot.seat if state.strategy else reads.in_focus(draft)
+    shown = state[RANGE] if answer else None
+    focus = shown if shown in spot.live else reads.in_focus(draft)
+    left, middle, right = st.columns([4.3, 4.2, 3.6], gap="medium")
     with left:
-        links = {seat: setting_url("train range", seat) for seat in spot.live} if answer else None
-        st.html(table_html(table, draft.hero, focus if answer else None, links))
-        buttons(question, situation, answer)
+        links = {seat: setting_url(RANGE, seat) for seat in (spot.seat, *spot.live)} if answer else None
+        st.html(table_html(table, draft.hero, shown, links))
+        buttons(question, state.offers, answer)
         st.html(story_html(lines, table, draft.hero))
     with middle:
         if answer:
@@ -97,48 +120,63 @@ def show_question(question: Question, answer: Answer | None) -> None:
         if known := acquaintance(learned(), question.players[focus]):
             note(known)
     with right:
-        if answer:
+        if not answer:
+            show_progress(data.report(read_answers, False))
+            return
+        names = {spot.seat: "Your strategy"} | {seat: table.seats[seat].position for seat in spot.live}
+        names |= {focus: f"{names[focus]}'s range"} if len(spot.live) == 1 else {}
+        st.segmented_control(
+            "Grid", list(names), format_func=names.__getitem__, key=RANGE, required=True, label_visibility="collapsed"
+        )
+        if shown == spot.seat or not state.strategy:
+            show_strategy(state.strategy)
+        if shown != spot.seat:
             read = reads.seat_ranges(draft, learned(), question.players)[focus]
             note(f"{table.seats[focus].position} {read.did} · 90% in {likeliest_combos(read.now):,} combos")
             show_range(read.before, read.now, spot.board)
-        else:
-            figures(
-                (*tile, page_url("leaks"))
-                for tile in scores([each.graded for each in data.report(read_answers, False)])
-            )
 
 
-def buttons(question: Question, situation: Situation, answer: Answer | None) -> None:
+def buttons(question: Question, offered: list[Offer], answer: Answer | None) -> None:
     """The buttons keep their places after an answer, so that the second half of a double click does nothing."""
-    spot = situation.spot
-    with st.container(horizontal=True, key="answers"):
-        for number, choice in enumerate(get_args(Choice), 1):  # Streamlit reserves the keys C and R.
-            label = verb(spot, choice) + f" {blinds(spot.to_call)}" * (choice == "call" and spot.to_call > 0)
-            st.button(
-                label, key=choice, on_click=choose, args=(question, choice), shortcut=str(number),
-                disabled=bool(answer) or choice not in choices(spot), width="stretch",
-            )  # fmt: skip
+
+    def button(offer: Offer, key: str, number: int) -> None:  # Streamlit reserves the keys C and R.
         st.button(
-            "Next", key="next", on_click=move_on, args=(question,), shortcut="Right", disabled=not answer,
-            type="primary", width="stretch",
+            offer.label, key=key, on_click=choose, args=(question, offer), shortcut=str(number),
+            disabled=bool(answer) or offer not in offered, width="stretch",
         )  # fmt: skip
+
+    with st.container(key="answers", gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall"):
+            button(Offer("Fold", "fold"), "fold", 1)
+            button(next(offer for offer in offered if offer.choice == "call"), "call", 2)
+            st.button(
+                "Next", key="next", on_click=move_on, args=(question,), shortcut="Right", disabled=not answer,
+                type="primary", width="stretch",
+            )  # fmt: skip
+        with st.container(horizontal=True, gap="xsmall"):
+            for number, offer in enumerate((offer for offer in offered if offer.choice == "raise"), 3):
+                button(offer, "raise" if number == 3 else f"raise {number}", number)
 
 
 def show_grading(question: Question, situation: Situation, answer: Answer) -> None:
     show_verdict(verdict(situation.spot, answer), answer.graded.correct)
     st.html(equities_html(reads.price_of(situation)._replace(equity=answer.graded.equity)))
     show_advice(shown_advice(answer), answer.shown["chosen"])
+    if habit := why_dealt(answer):
+        notice(habit)
     if question.origin:
         hand_id, index, action = question.origin
         link = link_html(hand_url(hand_id, index), "See the hand")
         st.html(f'<p class="tr-why">At the table you chose to {action}. {link}</p>')
 
 
-def choose(question: Question, choice: Choice) -> None:
+def choose(question: Question, offer: Offer) -> None:
     if state.get("question") == question and not state.answer:
-        with st.spinner("Solving… The first time also compiles the code, which can take half a minute."):
-            db = data.database()
-            state.answer = settle_answer(db, grade_answer(learned(), question, choice, question.rake(db)))
+        with st.spinner(SOLVING):
+            db, model = data.database(), learned()
+            rake = question.rake(db)
+            answer = settle_answer(db, grade_answer(model, question, offer.choice, rake, amount=offer.amount))
+            state.update(answer=answer, strategy=strategy_after(model, question, answer.graded.choice, rake))
 
 
 def move_on(question: Question) -> None:
@@ -149,10 +187,11 @@ def move_on(question: Question) -> None:
 plan, settings = plan_bar()
 try:
     if "question" not in state or state.asked_with != settings:
-        state.pop("train range", None)
-        state.update(
-            question=next_question(learned(), plan, data.report(read_answers, False)), answer=None, asked_with=settings
-        )
+        state.pop(RANGE, None)
+        with st.spinner(SOLVING):
+            dealt = next_question(learned(), plan, data.report(read_answers, False))
+            offered = offers(learned(), dealt, dealt.rake(data.database()))
+            state.update(question=dealt, offers=offered, answer=None, asked_with=settings)
 except NoSpotError as error:
     state.pop("question", None)
     if plan.own == []:

@@ -50,6 +50,16 @@ def test_a_stored_hand_opens_by_its_link_and_names_stay_text(empty, own_db):
     assert "not in this database" in words(empty("read", open="nothing"))
 
 
+def test_the_address_holds_the_hand_and_a_mangled_one_says_so(empty):
+    app = press(press(empty("read", against="classic"), "Fold to me"), "3×")
+    given = {name: value if isinstance(value, str) else value[0] for name, value in app.query_params.items()}
+    again = empty("read", **given)
+    assert again.session_state.draft == app.session_state.draft and "You raise to 3" in words(again)
+    assert again.selectbox(key="read opponent").value == "classic"
+    mangled = empty("read", **given | {"moves": HOSTILE})
+    assert "cannot be read" in words(mangled) and HOSTILE not in markup(mangled)
+
+
 def test_a_hand_that_a_new_seat_replaced_can_be_brought_back(empty):
     app = press(press(empty("read"), "Fold to me"), "3×")
     assert "You raise to 3" not in words(app.selectbox(key="read position").set_value("UTG").run())

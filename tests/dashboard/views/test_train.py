@@ -4,19 +4,22 @@ from theread.dashboard.links import aim_of, drill_url
 from theread.grading.aim import Aim
 from theread.grading.answers import read_answers
 from theread.hands.people import find_player
+from theread.ranges.learned.model import LearnedModel
 
 
 def test_train_hides_the_answer_and_stores_it_once_across_tabs_and_reloads(empty, own_db):
-    app, other_tab = empty("train", street="river", facing="bet"), empty("train", street="river", facing="bet")
-    assert "tr-grid" not in markup(app)
+    app, other_tab = empty("train", street="river", line="raise"), empty("train", street="river", line="raise")
+    assert "tr-grid" not in markup(app) and "tr-solved" not in markup(app)
     assert "%" not in words(app)
     assert "Against proper play" in words(app.button(key="call").click().run())
+    assert markup(app.run()).partition("tr-solved")[2].count('chosen"') == 1
+    app.session_state["train range"] = app.session_state.question.situation(LearnedModel()).spot.live[0]
     assert "tr-grid" in markup(app.run())
     assert "Call" in markup(other_tab.button(key="fold").click().run()).partition("tr-verdict")[2][:30]
     assert [answer.graded.choice for answer in read_answers(own_db)] == ["call"]
     press(app, "Next")
     assert " of 1" in words(app)
-    assert empty("train", street="river", facing="bet").session_state.question == app.session_state.question
+    assert empty("train", street="river", line="raise").session_state.question == app.session_state.question
 
 
 def test_a_leaks_link_drills_that_leak_against_that_player(empty, own_db):
@@ -28,6 +31,20 @@ def test_a_leaks_link_drills_that_leak_against_that_player(empty, own_db):
     app.button(key="fold").click().run()
     graded = read_answers(own_db)[0].graded
     assert (graded.street, graded.in_position, 0.25 <= graded.required_equity <= 0.4) == (3, False, True)
+
+
+def test_every_part_of_an_aim_survives_its_link_and_a_size_is_graded_as_chosen(empty, own_db):
+    priced = Aim(2, True, (0.275, 1 / 3), "not-bb", "bet", "weak-pair")
+    assert aim_of(parameters(drill_url(priced))) == priced
+    app = empty("train", **parameters(drill_url(Aim(3, position="late", line="unbet", holding="air"))))
+    size = app.button(key="raise 4").label
+    app.button(key="raise 4").click().run()
+    (answer,) = read_answers(own_db)
+    assert (answer.shown["chosen"], answer.graded.line, answer.graded.position in ("CO", "BTN")) == (
+        size,
+        "unbet",
+        True,
+    )
 
 
 def test_a_mangled_link_is_ignored_and_missing_hands_are_explained(empty):

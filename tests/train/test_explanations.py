@@ -1,0 +1,58 @@
+"""What is said of an answer is read back and compared with its verdict."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+from tests.grading.stubs import Known
+from theread.grading.aim import Aim
+from theread.grading.values import action_values
+from theread.grading.words import advice, judged
+from theread.ranges.model import Player
+from theread.train.dealing import deal_spot
+from theread.train.questions import Question
+
+MODEL = Known(own=300, pool=3000)
+OPPONENT = Player("", "", anonymous=True)
+
+
+def doing(label):
+    verb, _, size = label.lower().partition(" ")
+    return {"all": "going all in", "bet": f"betting {size}", "raise": f"raising {size}"}.get(verb, f"{verb}ing")
+
+
+def check(title, said, row, loss):
+    """Return the kind of case that it was."""
+    ranking = re.match(r"Against proper play, (.*?) (?:is|beats) .*?\.(?= |$)", said.why)
+    level, _, worse = ranking[0].partition("beats")
+    own, fault = re.escape(doing(row.label)), " is a" in title and " is fine" not in title
+    beaten = re.search(rf"{own} by ([\d.]+) bb", worse)
+    assert bool(beaten) != bool(re.search(rf"{own}(?![\d]|\.\d)", level))
+    if fault:
+        assert beaten and row.tag in ("inaccuracy", "mistake") and row.tag in title
+        assert f"{loss:.2f} bb" in title and (abs(float(beaten[1]) - loss) < 0.011 or "against th" in title)
+        assert not re.search(rf"{own} is better|rests on the read|Passing up", said.read)
+        return "fault"
+    assert row.tag not in ("inaccuracy", "mistake")
+    if not beaten:
+        return "level"
+    if "rests on the read" in said.read:
+        assert "against th" in title and "no clear reason" not in said.read and "no second answer" not in said.read
+        return "read"
+    assert "Only the size is off" in said.why
+    return "size"
+
+
+def test_the_explanation_agrees_with_the_verdict_on_every_answer_to_a_hundred_spots():
+    rng, cases = Random(1), Counter()
+    for _ in range(100):
+        situation = Question(*deal_spot(rng, MODEL, Aim(), OPPONENT)).situation(MODEL)
+        values = action_values(situation, MODEL, situation.spot.to_call)
+        for place, chosen in enumerate(values.options):
+            said, grade = advice(situation, replace(values, chosen=chosen)), values.grade(chosen)
+            cases[check(judged(situation.spot, chosen, grade), said, said.rows[place], grade.loss)] += 1
+        if prices := re.search(r"(\d+)% equity and the call needs (\d+)%\.", said.why):  # It gives no reason.
+            surplus, call = int(prices[1]) - int(prices[2]), values.of_kind("call").baseline
+            assert surplus * call >= 0 or abs(call) <= values.margin
+    assert min(cases[name] for name in ("fault", "level", "read", "size")) > 2
