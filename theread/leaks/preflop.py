@@ -30,10 +30,13 @@ SPOTS = 24  # The baseline's grid is the mean of so many real spots.
 FEWEST_DECISIONS = 30  # A seat and situation with fewer is too thin to say much of.
 FEWEST_FAULTS = 5  # Fewer of one kind are not put as something that the player does.
 FAULTS = {
-    Slip("call", "fold"): "Called, better folded", Slip("raise", "fold"): "Raised, better folded",
-    Slip("fold", None): "Folded, better played", Slip("call", "raise"): "Not raised, better raised",
-    Slip("raise", "call"): "Raised, better not raised", Slip("raise", "raise"): "Raised by the wrong amount",
-}  # fmt: skip
+    Slip("call", "fold"): "Calls that should be folds",
+    Slip("raise", "fold"): "Raises that should be folds",
+    Slip("fold", None): "Folds that should be played",
+    Slip("call", "raise"): "Checks or calls that should be raises",
+    Slip("raise", "call"): "Raises that should be checks or calls",
+    Slip("raise", "raise"): "Raises of the wrong size",
+}
 
 
 class Cost(NamedTuple):
@@ -75,7 +78,7 @@ class Fault(NamedTuple):
 class Comparison(NamedTuple):
     counts: Ints  # [class, kind]: the player did this so many times.
     baseline: Weights  # [class, kind], as shares
-    reach: Weights  # [class]: the baseline comes here with so much of it, where the most is 1.
+    reach: Weights  # [class]: the baseline comes here with so much of it, where 1 is as much as a usual hand, or more.
     spots: int  # The baseline is the mean of so many.
 
     @property
@@ -165,7 +168,8 @@ def compared(db: Engine, sample: DecisionSample, aim: Aim) -> Comparison:
             plays += found.solution.strategy.T @ kinds * (held / (held @ CLASS_SIZES))[:, None]
             spots += 1
     reach = plays.sum(axis=1) + 1e-30
-    return Comparison(counts, plays / reach[:, None], reach / reach.max(), spots)
+    usual = np.quantile(reach, 0.5, weights=reach * CLASS_SIZES, method="inverted_cdf")
+    return Comparison(counts, plays / reach[:, None], np.minimum(reach / usual, 1), spots)
 
 
 def _cost(rows: pd.DataFrame, hands: int) -> Cost:

@@ -72,6 +72,8 @@ def show_spot(sample: DecisionSample, aim: Aim, cost: Cost, found: Comparison, f
         note(
             f"This is the mean of {found.spots} of your {cost.decisions:,} spots, with their sizes, stacks and rake. "
             "A low cell is a hand that seldom gets here. Each grade is of its own spot, so it can differ from the mean."
+            + " Spots in which you had not put money in yet are included."
+            * (aim.line in ("3-bet", "4-bet"))
         )
     if faults:
         st.html(list_html(FAULT_TITLES, [fault_row(aim, fault) for fault in faults], right=FAULT_TITLES[1:3]))
@@ -101,7 +103,7 @@ def key_html(title: str, shares: Weights) -> str:
         f'<span><i class="{kind}"></i>{name} <b>{x:.0%}</b></span>'
         for kind, name, x in zip(KINDS, names, shares, strict=True)
     ]
-    return f'<div class="tr-plays-key"><b>{title}</b>{"".join(parts)}</div>'
+    return f'<div class="tr-preflop-key"><b>{title}</b>{"".join(parts)}</div>'
 
 
 def own_grid_html(found: Comparison, wrong: Collection[str]) -> str:
@@ -141,4 +143,4 @@ def _cell(name: str, shares: Weights, height: float, tip: str, more: str = "") -
 
 
 def _grid(cells: Sequence[str]) -> str:
-    return f'<div class="tr-solved tr-plays"><div>{"".join(cells)}</div></div>'
+    return f'<div class="tr-solved tr-preflop"><div>{"".join(cells)}</div></div>'

@@ -60,4 +60,4 @@ def test_a_hand_that_was_never_graded_is_reviewed_on_request(empty, own_db):
 def test_preflop_opens_on_the_costliest_spot_with_its_finding_and_two_grids(graded):
     app = graded("leaks", view="preflop", position="UTG", line="4-bet")
     assert "BB, facing an open" in words(app) and "You call opens too loosely from the BB" in words(app)
-    assert len(re.findall(r'title="AKs: ', markup(app))) == 2 and "Folded, better played" in words(app)
+    assert len(re.findall(r'title="AKs: ', markup(app))) == 2 and "Folds that should be played" in words(app)
