@@ -1,26 +1,29 @@
 """The values of a decision before the flop."""
 
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
 import numpy as np
 
-from theread.engine.arrays import Weights
+from theread.engine.arrays import Records, Weights
 from theread.engine.betting import FOLDS, NOBODY, SEATS
 from theread.engine.combos import CLASS_OF, combo_index
 from theread.equity.preflop import EXAMPLES
 from theread.grading.opponents import SHIPPED, cautious, is_known, learned_play, mixed, range_trust
 from theread.grading.options import Evidence, Values, values_of
-from theread.grading.situation import Situation
+from theread.grading.situation import Situation, situation_at
+from theread.poker.hand import Action
 from theread.ranges.bayes import latest_ranges
 from theread.ranges.learned.model import LearnedModel
-from theread.ranges.model import STRONG_PLAYER
-from theread.solver.preflop.baseline import Baseline, baseline_at, seating_of
-from theread.solver.preflop.solving import CLASS_SIZES, solve, trimmed
-from theread.solver.preflop.tree import Menu, build_tree
+from theread.ranges.model import STRONG_PLAYER, Player
+from theread.solver.preflop.baseline import DEPTHS, Baseline, baseline_at, nearest, seating_of
+from theread.solver.preflop.solving import CLASS_SIZES, Solution, solve, trimmed
+from theread.solver.preflop.tree import Menu, Seating, build_tree
+from theread.solver.tree import Rake
 
 # Most decisions are folds with much of the table still in. One that is right by so many margins is not solved again.
 _PLAIN = 2
+_DEEP = 25  # Stacks of more big blinds than this are rounded.
 _CROWDED_ERROR = 0.04  # Equity against several players who are all in may be off by this share of the pot.
 _RARE = 0.002  # A class is not held to an action that it takes less often than this, which keeps ranges quick to sum.
 _MOST_NODES, _WORK, _ROUNDS = 150, 12_000, (150, 300)  # The rounds times the nodes are about _WORK, within these.
@@ -42,8 +45,8 @@ def preflop_values(situation: Situation, model: LearnedModel, used: float | None
         return proper
     if used == FOLDS and len(situation.spot.live) > 2 and values[1:, held].max() < -_PLAIN * proper.margin:
         return replace(proper, evidence=None)
-    shifts, evidence = _against(situation, model, found)
-    against = values[:, held] + shifts[:, held]
+    added, evidence = _against(situation, model, used) if situation.given else _kept(_case(situation), model, used)
+    against = values[:, held] + added.values[np.abs(amounts[:, None] - added.amounts).argmin(axis=1), held]
     return with_read(against if situation.given else cautious(situation, amounts, values[:, held], against), evidence)
 
 
@@ -64,17 +67,70 @@ def _as_read(situation: Situation) -> Weights:
     return np.array([np.bincount(CLASS_OF, weights) for weights in ranges])
 
 
-def _against(situation: Situation, model: LearnedModel, found: Baseline) -> tuple[Weights, Evidence]:
-    """Give what the read adds to each value, as [action, class].
+@dataclass(frozen=True, slots=True)
+class _Case:
+    """This is all that the read's effect depends on. The actor's cards are no part of it."""
+
+    stacks: tuple[int | None, ...]
+    actions: tuple[Action, ...]
+    players: tuple[Player, ...]
+    days: tuple[str, ...]
+    rake: Rake
+    situation: Situation = field(compare=False)
+
+
+def _case(situation: Situation) -> _Case:
+    """Round deep stacks as the baseline does, so that the same opponents in the same spot are solved once."""
+    table, blind, spot = situation.table, situation.big_blind, situation.spot
+    depth, stacks = (
+        nearest(spot.effective_stack + spot.bet, DEPTHS) * blind,
+        [seat.stack for seat in situation.hand.seats],
+    )
+    entered = [seat for seat in range(len(stacks)) if table.has_acted(seat) and not table.folded[seat]]
+    rounded = [
+        min(nearest((stacks[seat] or depth) / blind, DEPTHS) * blind, depth) if seat in entered else depth
+        for seat in range(len(stacks))
+    ]
+    if min(rounded) > max(_DEEP * blind, 3 * table.top) and all(table.stacks):
+        stacks = [round(stack) for stack in rounded]
+    players = tuple(replace(each, name="", account="") if each.anonymous else each for each in situation.players)
+    return _Case(
+        tuple(stacks), tuple(table.actions), players, tuple(each.day for each in players), situation.rake, situation
+    )
+
+
+@lru_cache(maxsize=2048)
+def _kept(case: _Case, model: LearnedModel, used: float | None) -> tuple[Solution, Evidence]:
+    real = case.situation.hand
+    seats = tuple(seat._replace(stack=stack) for seat, stack in zip(real.seats, case.stacks, strict=True))
+    hand = replace(real, seats=seats, actions=case.actions)
+    return _against(situation_at(hand, None, model, case.rake, case.players), model, used)
+
+
+@lru_cache(maxsize=2048)
+def _without_read(seating: Seating, ranges: bytes, rake: Rake, menu: Menu) -> Solution:
+    nodes = _small_tree(seating, rake, menu)
+    return solve(seating, nodes, np.frombuffer(ranges).reshape(len(seating.stacks), -1), rounds=_rounds(nodes))
+
+
+def _small_tree(seating: Seating, rake: Rake, menu: Menu) -> Records:
+    limits = [(1 if any(seating.acted) else 2, *rest) for rest in ((SEATS, False), (SEATS, True), (2, True))]
+    return build_tree(seating, rake, menu, _MOST_NODES, limits)
+
+
+def _rounds(nodes: Records) -> int:
+    return int(np.clip(_WORK / len(nodes), *_ROUNDS))
+
+
+def _against(situation: Situation, model: LearnedModel, used: float | None) -> tuple[Solution, Evidence]:
+    """Give a solution whose values are what the read adds.
 
     It is solved with and without the read, on a tree of the actor and those already in or, with none, one more.
     """
     seating, seats = seating_of(situation.table, situation.big_blind, situation.spot.seat)
-    amounts = found.solution.amounts
-    menu = Menu(FOLDS if found.taken is None else amounts[found.taken])
-    limits = [(1 if any(seating.acted) else 2, *rest) for rest in ((SEATS, False), (SEATS, True), (2, True))]
-    nodes = build_tree(seating, situation.rake, menu, _MOST_NODES, limits)
-    rounds = int(np.clip(_WORK / len(nodes), *_ROUNDS))
+    found = _baseline(situation, used)
+    menu = Menu(FOLDS if found.taken is None else float(found.solution.amounts[found.taken]))
+    nodes = _small_tree(seating, situation.rake, menu)
     choosing = np.flatnonzero(nodes["actor"] != NOBODY)
     locks, evidence = learned_play(situation, model, nodes["parent"], nodes["amount"], choosing, EXAMPLES)
     locks = {node: shares * (shares > _RARE) for node, shares in locks.items()}
@@ -84,6 +140,6 @@ def _against(situation: Situation, model: LearnedModel, found: Baseline) -> tupl
         if seat != situation.spot.seat:
             by_class = np.asarray(np.bincount(CLASS_OF, situation.ranges[seat]), dtype=np.float64)
             read[place] = trimmed(mixed(proper[place] * CLASS_SIZES, by_class, trust[seat]) / CLASS_SIZES)
-    free, held = solve(seating, nodes, proper, rounds=rounds), solve(seating, nodes, read, locks, rounds)
-    alike = np.abs(amounts[:, None] - free.amounts).argmin(axis=1)
-    return (held.values - free.values)[alike], evidence
+    free = _without_read(seating, proper.tobytes(), situation.rake, menu)
+    held = solve(seating, nodes, read, locks, _rounds(nodes))
+    return held._replace(values=held.values - free.values), evidence

@@ -144,11 +144,11 @@ def _counterpart(used: float, real: Seating, seating: Seating, usual: list[float
     alike = [amount for amount in sized if 1 / _ALIKE < (amount + own) / total < _ALIKE]
     if alike:
         return alike[0]
-    stepped = _nearest(total, _BETS) if total < _BETS[-1] else total
+    stepped = nearest(total, _BETS) if total < _BETS[-1] else total
     return min(max(stepped, seating.top + max(seating.full_raise, 1)) - own, seating.most)
 
 
-def _nearest(amount: float, steps: Sequence[float]) -> float:
+def nearest(amount: float, steps: Sequence[float]) -> float:
     return float(next((low for low, high in pairwise(steps) if amount * amount < low * high), steps[-1]))
 
 
@@ -163,13 +163,13 @@ def _rounded(real: Seating, all_in: bool) -> Seating:
     if 3 * real.top >= depth or (few and depth <= _SHORT):
         deepest = max(sorted(real.stacks)[-2] if few else depth, real.top)
         return real._replace(stacks=tuple(min(stack, deepest) for stack in real.stacks))
-    depth = depth if all_in and depth > _SHORT else _nearest(depth, DEPTHS)
-    *bets, top = (bet if few or not bet else _nearest(bet, _BETS) for bet in (*real.bets, real.top))
+    depth = depth if all_in and depth > _SHORT else nearest(depth, DEPTHS)
+    *bets, top = (bet if few or not bet else nearest(bet, _BETS) for bet in (*real.bets, real.top))
     if (bets[real.actor] < top) != (real.owed > 0) or depth <= top:  # Rounding would change the decision.
         return real
     stacks = []
     for stack, paid, bet, acted in zip(real.stacks, real.bets, bets, real.acted, strict=True):
-        own = depth if stack >= covering or not (few or acted) else min(_nearest(stack, DEPTHS), depth)
+        own = depth if stack >= covering or not (few or acted) else min(nearest(stack, DEPTHS), depth)
         stacks.append(bet if stack <= paid else max(own, bet + 1))
     if few:
         return real._replace(stacks=tuple(stacks))
@@ -186,7 +186,7 @@ def _rounded_rake(rake: Rake, seating: Seating, real: Seating) -> Rake:
     if len(real.stacks) <= _FEW or 3 * real.top >= seating.stacks[seating.actor]:
         return rake
     share = round(rake.share * 40) / 40
-    return Rake(share, _nearest(rake.cap, RAKE_CAPS)) if share else NO_RAKE
+    return Rake(share, nearest(rake.cap, RAKE_CAPS)) if share else NO_RAKE
 
 
 @cache
