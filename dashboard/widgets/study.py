@@ -21,7 +21,7 @@ _TONES = {"best": "good", "exploit": "good", "fine": "", "unclear": "", "inaccur
 _TIPS = {
     "best": "The baseline's choice, against opponents who play properly.",
     "exploit": "The best action against these opponents, as far as they are known.",
-    "fine": "Close enough to the best in one of the two views.",
+    "fine": "Close enough to the best in one of the two views, or off only a little in size.",
     "unclear": "It looks worse, but by less than the error of the estimates.",
     "inaccuracy": "It loses a little in both views.",
     "mistake": "It loses over a tenth of the pot in both views.",
@@ -84,19 +84,20 @@ def closer_look() -> bool:
 
 
 def _values_html(rows: Sequence[ValueRow], chosen: str) -> str:
+    known = any(row.option.against != row.option.baseline for row in rows)
     titles = (
-        ("Played", "How often the baseline takes this action with your hand."),
+        ("How often", "How often the baseline takes this action with your hand."),
         ("Baseline", "Big blinds won from now against opponents who play properly."),
         ("Vs them", "Big blinds won from now against these opponents, as far as they are known."),
-    )
-    known = any(row.option.against != row.option.baseline for row in rows)
-    drawn = ["<div><small>Action</small>", *(f'<small title="{tip}">{name}</small>' for name, tip in titles), "</div>"]
+    )[: 2 + known]
+    heads = "".join(f'<small title="{tip}">{name}</small>' for name, tip in titles)
+    drawn = [f"<div><small>Action</small>{heads}</div>"]
     for label, option, tag in rows:
         error = f"<small> ±{option.error:.1f}</small>" * bool(option.error)
         drawn.append(
             f'<div class="{"chosen" * (label == chosen)}"><span>{escape(label)}</span>'
             f'<small class="tr-share" style="--share:{option.share:.0%}">{option.share:.0%}</small>'
-            f"<span><b>{signed(option.baseline)}</b>{error}</span><b>{signed(option.against) if known else '–'}</b>"
+            f"<span><b>{signed(option.baseline)}</b>{error}</span>{f'<b>{signed(option.against)}</b>' * known}"
             f'<span title="{_TIPS[tag]}">{tag_html(tag, _TONES[tag])}</span></div>'
         )
-    return f'<div class="tr-panel tr-values">{"".join(drawn)}</div>'
+    return f'<div class="tr-panel tr-values" style="--figures:{len(titles)}">{"".join(drawn)}</div>'

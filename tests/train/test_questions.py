@@ -106,7 +106,7 @@ def test_with_no_aim_a_habit_is_dealt_by_preference_and_named_after_the_answer()
     questions = [next_question(MODEL, Plan(habits=[habit]), [answer] * count) for count in range(20)]
     of_it = [question for question in questions if question.habit]
     assert 7 < len(of_it) < 18 and all(habit.aim.admits(each.situation(MODEL).spot) for each in of_it)
-    assert "You limp behind." in why_dealt(named := grade_answer(MODEL, of_it[0], "call")) and not why_dealt(answer)
+    assert "You limp behind" in why_dealt(named := grade_answer(MODEL, of_it[0], "call")) and not why_dealt(answer)
     assert asked(named) == of_it[0]
     assert not any(next_question(MODEL, replace(RIVER, habits=[habit]), [answer] * n).habit for n in range(5))
 
@@ -116,7 +116,7 @@ def test_the_sizes_are_the_same_for_any_cards_and_each_is_graded_as_itself():
     spot, offered = question.situation(MODEL).spot, offers(MODEL, question)
     other = replace(question, hand=holding(question.hand, spot.seat, [c for c in range(52) if c not in spot.board][:2]))
     assert offers(MODEL, other) == offered and len(offered) > 2
-    answers = [grade_answer(MODEL, question, choice, amount=amount) for _, choice, amount in offered]
+    answers = [grade_answer(MODEL, question, choice, amount=amount) for _, choice, amount, _ in offered]
     assert [answer.shown["chosen"] for answer in answers] == [offer.label for offer in offered]
     assert len({answer.graded.baseline for answer in answers}) == len(offered)
 

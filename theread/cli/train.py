@@ -137,7 +137,7 @@ def _explain(question: "Question", situation: "Situation", answer: "Answer", str
         (label, tag, f"{each.share:.0%}", signed(each.baseline), signed(each.against))
         for label, each, tag in advice.rows
     ]
-    print_table(("Action", "", "Played", "Baseline", "Against them"), rows, left=2)
+    print_table(("Action", "", "How often", "Baseline", "Against them"), rows, left=2)
     for remark in filter(None, (advice.method, whole_range(strategy), why_dealt(answer))):
         say(remark)
     if question.origin:

@@ -123,7 +123,7 @@ def _price(situation: Situation, values: Values) -> str:
     spot = situation.spot
     if not (spot.street or spot.raises):  # Equity against whoever has not acted yet explains nothing.
         return ""
-    said = f"Against the baseline's range{'s' * (len(spot.opponents) > 1)} you have {values.equity:.0%} equity"
+    said = f"With the baseline's ranges you have {values.equity:.0%} equity"
     if not spot.to_call:
         return f"{said}."
     said += f" and the call needs {spot.required_equity:.0%}"

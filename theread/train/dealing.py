@@ -38,6 +38,7 @@ _LARGEST_ALL_IN = (4.0, 2.0)  # The data on going all in ends at so many pots, p
 _LOWEST_PRICE = 0.08  # Anything cheaper is no decision.
 _USUAL_ATTEMPTS, _ATTEMPTS = 60, 300  # After the usual ones, anyone may limp or raise cold, and rarer bets are made.
 _RARE_HOLDING = 0.01  # A board is dealt again if less of the hero's range than this is of the wanted class.
+_RARE_COMBO = 0.03  # After the flop the hero never holds a combo with less weight than this, beside the likeliest.
 _HOLDINGS = 40
 
 
@@ -147,6 +148,8 @@ def _with_cards(
 ) -> Hand | None:
     line, close = view.decisions(hand), spot.to_call and rng.random() < _CLOSE
     own = latest_ranges(hand, model, line, players)[spot.seat]
+    if spot.street:
+        own = own * (own >= _RARE_COMBO * own.max())
     if wanted_class:
         names, classes = (HAND_CLASSES, hand_classes(spot.board)) if spot.street else (CLASS_NAMES, CLASS_OF)
         fits = np.isin(classes, [names.index(name) for name in HOLDINGS[wanted_class].members])

@@ -54,6 +54,7 @@ class Offer(NamedTuple):
     label: str
     choice: Choice
     amount: float | None = None  # A bet or raise adds so many big blinds.
+    size: str = ""  # This is a bet's share of the pot, such as "75%".
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,10 +118,15 @@ def offers(model: LearnedModel, question: Question, rake: Rake = NO_RAKE) -> lis
     situation = question.situation(model, rake)
     spot = situation.spot
     options = action_values(situation, model).options if spot.can_raise else ()
+    bets = verb(spot, "raise") == "Bet"
     return [
         *[Offer("Fold", "fold")] * (spot.to_call > 0),
         Offer(verb(spot, "call") + f" {blinds(spot.to_call)}" * (spot.to_call > 0), "call"),
-        *(Offer(label(spot, each), "raise", each.amount) for each in options if each.kind == "raise"),
+        *(
+            Offer(label(spot, each), "raise", each.amount, f"{each.amount / spot.pot:.0%}" * bets)
+            for each in options
+            if each.kind == "raise"
+        ),
     ]
 
 

@@ -49,7 +49,7 @@ def whole_range(strategy: RangeStrategy | None) -> str:
 def why_dealt(answer: Answer) -> str:
     """Say which of the player's habits the spot was chosen for, if any."""
     habit = answer.shown.get("habit")
-    return f"This spot was chosen for a habit in your own hands. {habit.rstrip('.')}." if habit else ""
+    return f"This spot was chosen for a habit found in your real hands: “{habit}”." if habit else ""
 
 
 def quick_sizes(spot: Spot, limits: tuple[float, float]) -> dict[str, float]:

@@ -16,6 +16,8 @@ from theread.grading.strategy import RangeStrategy
 from theread.train.progress import loss_over_time, scores
 from theread.train.words import NO_STRATEGY
 
+_RARE = 0.0005  # of the range
+
 
 def show_strategy(strategy: RangeStrategy | None) -> None:
     if strategy is None:
@@ -28,9 +30,11 @@ def show_strategy(strategy: RangeStrategy | None) -> None:
     )
     grid = grid_html(cells, options, "Strategy", held, None, linked=False)
     st.html(f'<div class="tr-strategy">{grid}<div class="tr-strategy-key">{key}</div></div>')
+    name = cells[held].name
+    rare = f" The baseline seldom gets here with {name}." * bool(cells[held].share < _RARE)
     note(
-        f"This is the baseline's play with each hand that gets here, and {cells[held].name} is outlined. "
-        "A likelier hand fills more of its cell, and a cell is the mean over its suits."
+        f"This is the baseline's play with each hand that gets here, and {name} is outlined. "
+        f"A likelier hand fills more of its cell, and a cell is the mean over its suits.{rare}"
     )
 
 

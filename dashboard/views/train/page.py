@@ -9,7 +9,7 @@ from theread.dashboard import data
 from theread.dashboard.data import report_on_hands
 from theread.dashboard.links import aim_of, aim_parameters, hand_url, page_url, setting_url
 from theread.dashboard.views.train.drawing import show_progress, show_strategy
-from theread.dashboard.widgets.blocks import empty_state, heading, link_html, menu, note, notice, toolbar
+from theread.dashboard.widgets.blocks import empty_state, heading, link_html, menu, note, notice
 from theread.dashboard.widgets.cards import table_html
 from theread.dashboard.widgets.ranges import show_range
 from theread.dashboard.widgets.study import (
@@ -41,9 +41,9 @@ MENUS = {
     "spots": ("Spots", 112, {"": "Dealt", "own": "My hands"}),
     "street": ("Street", 100, ANY | {street: street.title() for street in STREETS}),
     "facing": ("Facing", 96, ANY | {"bet": "A bet", "none": "No bet"}),
-    "line": ("Line", 150, ANY | {key: text.capitalize() for key, text in LINES.items()}),
+    "line": ("Line", 172, ANY | {key: text.capitalize() for key, text in LINES.items()}),
     "price": ("Price", 104, ANY | {band: f"{band}%" for band in ("0-20", "20-27", "27-33", "33-50")}),
-    "position": ("Position", 140, ANY | {key: text.capitalize() for key, text in SEATINGS.items()}),
+    "position": ("Position", 128, ANY | {key: text.capitalize() for key, text in SEATINGS.items()}),
     "holding": (
         "Holding",
         150,
@@ -58,10 +58,10 @@ state = st.session_state
 def plan_bar() -> tuple[Plan, dict[str, str]]:
     """Return the plan and its settings. The address mirrors them, so that a reload or a link keeps them."""
     follow_address()
-    with toolbar("bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         heading("Train")
         settings = {name: setting(name, *looks) for name, looks in MENUS.items()}
-        against = choose_opponent("train against", {}, width=180)
+        against = choose_opponent("train against", {}, width=164)
         tip = "More spots like those that you miss, and each missed spot again later."
         drill = st.toggle("Drill", key="train drill", persist_state="session", help=tip)
     settings |= {"against": against * (against != UNKNOWN), "drill": "1" * drill}
@@ -141,7 +141,8 @@ def buttons(question: Question, offered: list[Offer], answer: Answer | None) -> 
 
     def button(offer: Offer, key: str, number: int) -> None:  # Streamlit reserves the keys C and R.
         st.button(
-            offer.label, key=key, on_click=choose, args=(question, offer), shortcut=str(number),
+            offer.label + f" ({offer.size})" * bool(offer.size), key=key,
+            on_click=choose, args=(question, offer), shortcut=str(number),
             disabled=bool(answer) or offer not in offered, width="stretch",
         )  # fmt: skip
 

@@ -37,7 +37,7 @@ def test_every_part_of_an_aim_survives_its_link_and_a_size_is_graded_as_chosen(e
     priced = Aim(2, True, (0.275, 1 / 3), "not-bb", "bet", "weak-pair")
     assert aim_of(parameters(drill_url(priced))) == priced
     app = empty("train", **parameters(drill_url(Aim(3, position="late", line="unbet", holding="air"))))
-    size = app.button(key="raise 4").label
+    size = app.button(key="raise 4").label.partition(" (")[0]
     app.button(key="raise 4").click().run()
     (answer,) = read_answers(own_db)
     assert (answer.shown["chosen"], answer.graded.line, answer.graded.position in ("CO", "BTN")) == (
