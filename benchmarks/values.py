@@ -108,9 +108,9 @@ def players(tables: slice = slice(1, None, 2)) -> None:
 
 
 def _errors(street: int, spots: Sequence[tuple[Hand, int]]) -> list[tuple[float, ...]]:
-    """The exact solve deals every run-out, with 700 combos a side on a turn and 130 on a flop."""
+    """The exact solve deals every run-out, with 600 combos a side on a turn and 120 on a flop."""
     quick, full = QUICK[street - 1], FULL[street - 1]
-    exact = full._replace(runouts="all", combos=130 if street == 1 else 700, rounds=100 * street)
+    exact = full._replace(runouts="all", combos=120 if street == 1 else 600, rounds=100 * street)
     found = []
     for hand, index in spots:
         situation, used = situation_at(hand, index, MODEL), added_by(view.decisions(hand)[index])
@@ -124,7 +124,7 @@ def _errors(street: int, spots: Sequence[tuple[Hand, int]]) -> list[tuple[float,
 def accuracy() -> None:
     hands = hands_of(IGNITION, "test")
     table("Real spots", "n", "Quick loss off by, % of the pot", "In full", "Quick agrees that it is fine, or not")
-    for street, count in ((2, 80), (1, 24)):
+    for street, count in ((2, 60), (1, 20)):
         spots = [
             (hand, index)
             for hand in hands
@@ -149,7 +149,7 @@ def results() -> None:
         print(f"| {read.name} | {read.won['n']:,} | {proper.expected:.2f} | {read.expected:.2f} | {won} | {gap} |")
 
 
-def speed() -> None:
+def waiting() -> None:
     hands = hands_of(GGPOKER, "test")
     model, times = LearnedModel(adapt(hands).fit), defaultdict(list)
     for hand in hands[:900]:
@@ -162,6 +162,9 @@ def speed() -> None:
     for street, (_, *own) in sorted(times.items()):  # The first loads the compiled code.
         cells = " | ".join(f"{seconds:.2f}" for seconds in np.quantile(own, (0.5, 0.99, 1)))
         print(f"| {STREETS[street].title()} | {len(own):,} | {cells} |")
+
+
+def bulk() -> None:
     with TemporaryDirectory() as folder:
         db = ("--db", Path(folder, "hero.db"))
         timed(*db, "import", HANDS / "sites" / "ggpoker-one-player", "--no-replay")
@@ -171,7 +174,7 @@ def speed() -> None:
     print(f"\n`leaks` grades {count:,} hands in {taken.seconds:.0f} s on two cores, in {taken.megabytes:.0f} MB each.")
 
 
-PARTS = {part.__name__: part for part in (sense, players, accuracy, results, speed)}
+PARTS = {part.__name__: part for part in (sense, players, accuracy, results, waiting, bulk)}
 
 
 def run(names: Sequence[str] = ()) -> None:

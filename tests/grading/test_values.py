@@ -137,6 +137,12 @@ def test_odd_sizes_stacks_and_crowds_before_the_flop(script, hole, stacks, sound
     assert spot.spot.can_raise == any(option.kind == "raise" for option in values.options)
 
 
+def test_a_bluff_is_no_gift_after_a_line_that_is_read_as_all_value():
+    spot = situation(MODEL, "f f f 2 3.8 c c AdTdQc 5.8 c c 3d c c 22.6 f c 6s c", 5, "Kh9c")
+    values = action_values(spot, MODEL)
+    assert values.equity < 0.05 and values.best.baseline < 0.3 * values.pot
+
+
 def test_a_real_decision_gets_its_terms_and_its_loss():
     hand = play(TO_THE_RIVER + " c 5 f", {0: "KcKs"}, TWO)
     *_, valued = valued_decisions(hand, MODEL, NO_RAKE)

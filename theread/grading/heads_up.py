@@ -12,12 +12,13 @@ import numpy as np
 from theread.engine.arrays import Weights
 from theread.engine.betting import Betting, load
 from theread.engine.combos import COMBOS, combo_index, unblocked
+from theread.equity.exact import each_versus_range
 from theread.grading.opponents import SHIPPED, cautious, is_known, learned_play, mixed, range_trust, usual_play
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.situation import NoValueError, Situation
 from theread.poker.table import Table
 from theread.poker.unfinished import table_of
-from theread.ranges.bayes import latest_ranges
+from theread.ranges.bayes import Ranges, latest_ranges
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import STRONG_PLAYER
 from theread.solver.effort import TRACE, Effort, thinned
@@ -27,6 +28,7 @@ from theread.solver.tree import FOLD, Tree, build_tree
 # Players do things that a solution never does, and its range there would be mere residue. So the hands likeliest to
 # take an action are made to take it this often: one that was really taken earlier, and each of those being valued.
 _TAKEN, _VALUED = 0.08, 0.03
+_ALIKE, _LEAST_ALIKE = 0.1, 0.2  # Hands within so much equity of the actor's make up at least this share of its range.
 _EVERY_COMBO = np.arange(len(COMBOS))
 
 
@@ -81,11 +83,24 @@ def _baseline(
         fixed[path[step]] = _TAKEN * likelihood / likelihood.max()
         locks.append(Lock(path[:step], fixed, np.ones(fixed.shape, dtype=bool)))
     ranges = latest_ranges(situation.hand, SHIPPED, line[:first], strong)
-    solver = _solved(situation, effort, tree, [ranges[seat] for seat in seats], locks, every_combo)
+    solved = [_allowing(situation, ranges) if seat == spot.seat and spot.street > 1 else ranges[seat] for seat in seats]
+    solver = _solved(situation, effort, tree, solved, locks, every_combo)
     found, own = solver.at(path), seats.index(spot.seat)
     if every_combo:
         found.ranges[own] *= ranges[spot.seat] / np.maximum(solver.game.weights[own], 1e-30)
     return tree, found
+
+
+def _allowing(situation: Situation, ranges: Ranges) -> Weights:
+    """Give the actor's range as an opponent sees it who knows that a hand like this one can get here.
+
+    A range that is read to have no weak hand in it would make any bluff a gift, and one with no strong hand any trap.
+    """
+    spot = situation.spot
+    own, equities = ranges[spot.seat], each_versus_range(ranges[spot.live[0]], spot.board)
+    alike = own * (np.abs(equities - equities[combo_index(*situation.hole)]) < _ALIKE)
+    lacking = max(_LEAST_ALIKE - alike.sum(), 0) / (1 - _LEAST_ALIKE)
+    return np.asarray(own + lacking * alike / max(alike.sum(), 1e-300))
 
 
 def _against(

@@ -80,7 +80,7 @@ def find_habits(decisions: pd.DataFrame, hands: int, kind: Kind = "mistakes") ->
             if (cost := counted - _LUCK * (by_hand @ by_hand) / counted) > 0:
                 sure = bool(own.slips.sum() >= ESTABLISHED_SLIPS and low >= LEAST_COST)
                 key, title = f"{wide}: {slip}", title_of(aim, slip, kind == "exploits") + _mostly(decisions, aim, own)
-                found.append(Habit(key, title, aim, slip, float(cost), min(low, cost), high, sure, *own))
+                found.append(Habit(key, title, aim, slip, float(cost), min(low, float(cost)), high, sure, *own))
     return sorted(found, key=lambda habit: -habit.cost)
 
 

@@ -66,9 +66,7 @@ def cost_in_words(cost: Mapping[str, Any]) -> str:
 def verdict(report: LeakReport) -> str:
     habits = report["habits"]
     if not habits:
-        return "No wrong choice recurs often enough to be called a habit." + " More decisions may show one." * (
-            report["n"] < 5000
-        )
+        return "No wrong choice recurs often enough to be called a habit."
     sure = [habit for habit in habits if habit["established"]]
     if not sure:
         return "No habit is established yet, but these are worth watching."
