@@ -143,6 +143,12 @@ def test_a_bluff_is_no_gift_after_a_line_that_is_read_as_all_value():
     assert values.equity < 0.05 and values.best.baseline < 0.3 * values.pot
 
 
+def test_a_hand_with_unknown_stacks_is_graded_against_known_opponents():
+    hand = play("2.5 8 20 c Kh7d2c c 10 c", {0: "AsKs", 1: "QhQd"}, TWO)
+    unknown = replace(hand, seats=tuple(seat._replace(stack=None) for seat in hand.seats))
+    assert len(list(valued_decisions(unknown, Known(pool=1000), NO_RAKE))) == 7
+
+
 def test_a_real_decision_gets_its_terms_and_its_loss():
     hand = play(TO_THE_RIVER + " c 5 f", {0: "KcKs"}, TWO)
     *_, valued = valued_decisions(hand, MODEL, NO_RAKE)

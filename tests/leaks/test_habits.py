@@ -9,7 +9,7 @@ from benchmarks.habit_players import PLANTED, SOUND, dealt, decisions_of
 from benchmarks.habits import is_planted, true_cost
 from theread.grading.aim import HOLDINGS, Aim
 from theread.intervals import of_costs
-from theread.leaks.habit_words import Slip, title_of
+from theread.leaks.habit_words import Slip, played_word, title_of
 from theread.leaks.habits import find_habits
 from theread.leaks.periods import change_in, periods_of
 
@@ -59,6 +59,11 @@ def test_a_habit_is_narrowed_to_where_its_cost_is_and_no_further():
 def test_one_large_loss_is_no_habit_and_a_few_are_only_watched():
     assert not find_habits(folds([80, 1, 1, 1] + [0] * 50, "Set"), 1000)
     assert [habit.established for habit in find_habits(folds([3] * 5 + [0] * 50, "Set"), 1000)] == [False]
+
+
+def test_folding_with_nothing_to_call_is_a_habit_too():
+    [habit] = find_habits(folds([2] * 5 + [0] * 20, "Weak pair", facing_bet=False, line="unbet"), 100)
+    assert (habit.title, played_word(habit.aim, habit.slip)) == ("You fold the turn for free", "fold")
 
 
 def test_an_exploit_that_was_missed_is_no_mistake():

@@ -45,9 +45,8 @@ def test_a_dealt_spot_is_of_the_kind_asked_for_and_hides_the_other_cards(aim):
         assert cards.parse(question.hand.seats[spot.seat].cards + "".join(question.hand.boards))
 
 
-@pytest.mark.parametrize("facing", [True, False])
-def test_a_bet_to_face_or_none_means_after_the_flop(facing):
-    assert {question.situation(MODEL).spot.street for question in dealt(Aim(facing_bet=facing), 30)} == {1, 2, 3}
+def test_an_early_seat_of_a_full_table_can_face_a_limper():
+    assert [each.situation(MODEL).spot.callers for each in dealt(Aim(0, line="limpers", position="LJ"), 2)] == [1, 1]
 
 
 @pytest.mark.parametrize("aim", [Aim(3, holding="draw"), Aim(1, line="open"), Aim(line="bet", holding="suited")])

@@ -88,7 +88,7 @@ def _print_report(report: dict[str, Any]) -> None:
         for change in series["changes"]:
             say(f"  {words.change_in_words(change)}")
     say()
-    say(f"{report['scale']} Intervals are 95%.")
+    say(f"{report['scale']} {words.SCALING} Intervals are 95%.")
 
 
 def _print_habits(report: dict[str, Any], name: str) -> None:

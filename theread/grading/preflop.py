@@ -86,7 +86,9 @@ def _case(situation: Situation) -> _Case:
         nearest(spot.effective_stack + spot.bet, DEPTHS) * blind,
         [seat.stack for seat in situation.hand.seats],
     )
-    entered = [seat for seat in range(len(stacks)) if table.has_acted(seat) and not table.folded[seat]]
+    entered = [
+        seat for seat in range(len(stacks)) if (table.has_acted(seat) or len(spot.live) < 3) and not table.folded[seat]
+    ]
     rounded = [
         min(nearest((stacks[seat] or depth) / blind, DEPTHS) * blind, depth) if seat in entered else depth
         for seat in range(len(stacks))

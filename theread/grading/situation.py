@@ -97,7 +97,7 @@ def situation_at(
 def after_action(table: Table, spot: Spot, amount: float, big_blind: int) -> tuple[Table, Decision]:
     """Give a copy of the table after the action that adds so many big blinds, or after a fold if that is below 0."""
     table, owed = table.copy(), table.to_call(spot.seat)
-    chips = min(max(round(amount * big_blind), owed), table.stacks[spot.seat]) * (amount >= 0)
+    chips = min(max(round(float(amount) * big_blind), owed), table.stacks[spot.seat]) if amount >= 0 else 0
     passive: Kind = "fold" if amount < 0 else "call" if owed else "check"
     kind: Kind = passive if chips <= owed else "raise" if table.top else "bet"
     decision = Decision(spot, kind, chips / big_blind, chips == table.stacks[spot.seat], len(table.actions))

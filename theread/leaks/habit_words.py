@@ -46,8 +46,8 @@ class Slip(NamedTuple):
 
 
 def played_word(aim: Aim, slip: Slip) -> str:
-    """Give the action as a hand history names it. Most of the calls behind limpers are no checks."""
-    return {"call": "check", "raise": "bet"}[slip.played] if aim.facing_bet is False else slip.played
+    """Give the action as a hand history names it."""
+    return {"call": "check", "raise": "bet"}.get(slip.played, slip.played) if aim.facing_bet is False else slip.played
 
 
 def title_of(aim: Aim, slip: Slip, exploit: bool = False) -> str:

@@ -33,8 +33,8 @@ def periods_of(decisions: pd.DataFrame, hands: int, unit: str = "hands") -> Peri
     hand_of, _ = pd.factorize(decisions["hand"])
     times = pd.to_datetime(decisions["time"].groupby(hand_of).first().astype(float), unit="s")
     months = times.dt.strftime("%Y-%m")
-    if times.notna().all() and months.nunique() > 1:
-        period_of, named = pd.factorize(months)
+    if times.notna().mean() > 0.5 and months.nunique() > 1:
+        period_of, named = pd.factorize(months.fillna("No date"))
         labels = list(named)
     else:
         period_of = np.arange(len(times)) * min(max(len(times) // SHORTEST_RUN, 1), MOST_RUNS) // max(len(times), 1)

@@ -31,6 +31,10 @@ _RATIOS = {
     0.1: "a tenth", 0.2: "a fifth", 1 / 3: "a third", 0.5: "half", 2 / 3: "two thirds", 0.8: "four fifths",
     1.25: "a quarter again", 1.5: "half again", 2: "twice", 3: "three times",
 }  # fmt: skip
+SCALING = (
+    "A player who is less consistent has smaller figures throughout, so each sentence compares a figure with the "
+    "baseline's relative to the one for equity."
+)
 SHOWN = {"habits": 10, "exploits": 5}  # People are shown so many of each list at first.
 SERIES = {"postflop": "Going on after the flop", "preflop": "Going on preflop", "correct": "Being correct"}
 
@@ -51,7 +55,7 @@ def cost_unit(report: LeakReport) -> str:
 
 def loss_in_words(report: LeakReport) -> str:
     if not (loss := report["loss"]):
-        return "No decision has been graded yet."
+        return "There is no loss to add up yet."
     street, own = max(loss["streets"].items(), key=lambda item: item[1]["cost"])
     where = "before the flop" if street == "preflop" else f"on the {street}"
     most = f" The largest part, {own['cost']:.1f}, is lost {where}." * (own["cost"] >= 0.05)
@@ -131,7 +135,7 @@ def term_in_words(report: LeakReport, name: str, row: Mapping[str, Any]) -> str:
     if abs(row["coef"] - due) <= hypot(row["high"] - row["coef"], scale * (best[term]["high"] - best[term]["coef"])):
         return f"You go on about as often as you should {TERMS[term].where}."
     if term == "required_equity" and row["coef"] / due > 0.15:
-        return f"You weigh the price {_times(row['coef'] / due)} as much as you should."
+        return f"Beside your equity, you weigh the price {_times(row['coef'] / due)} as much as you should."
     if term == "required_equity":
         return "You all but ignore the price."
     return f"You go on too {'often' if row['coef'] > due else 'seldom'} {TERMS[term].where}."

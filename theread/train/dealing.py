@@ -47,10 +47,9 @@ class NoSpotError(ValueError):
 
 
 def streets_of(aim: Aim) -> list[int]:
-    """List the streets that an aim can mean. A bet to face, or none, means after the flop unless the rest says not."""
+    """List the streets that an aim can mean."""
     before = aim.line in PREFLOP_LINES or aim.holding in PREFLOP_HOLDINGS
     after = aim.holding in LATER_HOLDINGS or (aim.line is not None and aim.line not in PREFLOP_LINES)
-    after |= aim.street is None and aim.facing_bet is not None and not before
     possible = [0] * (not after) + [1, 2, 3][: 2 if aim.holding == "draw" else 3] * (not before)
     return [street for street in possible if aim.street in (None, street)]
 
@@ -59,7 +58,7 @@ def deal_spot(rng: Random, model: LearnedModel, aim: Aim, opponent: Player) -> t
     """Deal a hand that waits for the hero's decision, with its players. Every other seat plays as ``opponent``."""
     problem = NoSpotError(f"No spot could be dealt for: {aim}. Loosen the choice.")
     if not set(aim.positions) & set(SEATS):  # It is a seat of a fuller table.
-        aim = replace(aim, position="UTG")
+        aim = replace(aim, position="HJ" if aim.line in ("limpers", "open") else "UTG")
     seats = [seat for seat, name in enumerate(SEATS) if name in aim.positions]
     if not (streets := [street for street in streets_of(aim) if _lines(aim, street)]):
         raise problem

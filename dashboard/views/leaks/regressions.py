@@ -24,7 +24,7 @@ def show(report: LeakReport) -> None:
         return
     show_regression(report, {"continue": "Player", "best_continue": "The baseline, in the same spots"})
     show_regression(report, {"correct": "Player"})
-    note(f"{report['scale']} Lines and small print are 95% intervals.")
+    note(f"{report['scale']} {words.SCALING} Lines and small print are 95% intervals.")
     show_over_time(report["over_time"])
 
 
