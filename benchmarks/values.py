@@ -141,7 +141,7 @@ def results() -> None:
     """The fit is made on other hands than those scored, and the shipped weights have seen none of those."""
     model = LearnedModel(adapt(hands_of(IGNITION, "training")).fit)
     cash = [hand for hand in hands_of(IGNITION, "test") if not hand.tournament]
-    hands = Random(0).sample(cash, min(len(cash), 1500))
+    hands = Random(0).sample(cash, min(len(cash), 1000))
     rows = decisions_of(hands, model=model)
     table(f"Ignition, {len(hands):,} hands", "n", "Baseline", "Against them", "Really won", "Gap to the second")
     for proper, read in zip(returns(rows), returns(rows, "against"), strict=True):

@@ -23,7 +23,7 @@ from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import STRONG_PLAYER
 from theread.solver.effort import TRACE, Effort, thinned
 from theread.solver.postflop import Game, Lock, NodeView, Path, Solver
-from theread.solver.tree import FOLD, Tree, build_tree
+from theread.solver.tree import FOLD, Rake, Tree, build_tree
 
 # Players do things that a solution never does, and its range there would be mere residue. So the hands likeliest to
 # take an action are made to take it this often: one that was really taken earlier, and each of those being valued.
@@ -40,7 +40,8 @@ def heads_up_values(situation: Situation, model: LearnedModel, effort: Effort, u
     values, evidence = proper.action_values[:, held], Evidence()
     against = values
     if is_known(situation, model):
-        against, evidence = _against(situation, model, effort, seats, ending, proper)
+        offered, found, evidence = _against(situation, model, effort, seats, ending, proper)
+        against = found[np.abs(amounts[:, None] - offered).argmin(axis=1)]
         against = against if situation.given else cautious(situation, amounts, values, against)
     if not np.isfinite([values, against]).all():
         raise NoValueError("every hand that the opponent can have needs one of your cards")
@@ -105,7 +106,8 @@ def _allowing(situation: Situation, ranges: Ranges) -> Weights:
 
 def _against(
     situation: Situation, model: LearnedModel, effort: Effort, seats: list[int], ending: list[float], proper: NodeView
-) -> tuple[Weights, Evidence]:
+) -> tuple[Weights, Weights, Evidence]:
+    """Give the actions and their values. Where a stack is unknown, the actions may differ from the baseline's."""
     spot, other = situation.spot, situation.spot.live[0]
     tree = _tree(situation, effort, situation.table, spot.seat, ending)
     nodes = tree.nodes
@@ -118,16 +120,19 @@ def _against(
     ranges, place = list(proper.ranges), seats.index(other)
     ranges[place] = mixed(ranges[place], situation.ranges[other], range_trust(situation, model)[other])
     solver = _solved(situation, effort, tree, ranges, [_slips(situation, tree, (), 0), *locks])
-    return solver.at().action_values[:, combo_index(*situation.hole)], evidence
+    return _amounts(tree, 0), solver.at().action_values[:, combo_index(*situation.hole)], evidence
 
 
 def _tree(situation: Situation, effort: Effort, table: Table, actor: int, line: Sequence[float]) -> Tree:
-    """Its amounts are in big blinds."""
-    states, blind = np.zeros(1, Betting.dtype), situation.big_blind
+    """Its amounts are in big blinds. It is built in chips, in which no rounding makes a full raise look short."""
+    states, blind, (share, cap) = np.zeros(1, Betting.dtype), situation.big_blind, situation.rake
     load(states[0], table, blind, actor)
-    for name in ("big_blind", "min_bet", "pot", "top", "full_raise", "least", "most", "stacks", "bets", "matched"):
-        states[name] /= blind
-    return build_tree(states, effort.sizes, situation.rake, line, grouped=effort.runouts != "all")
+    chips = [round(amount * blind) for amount in line]
+    tree = build_tree(states, effort.sizes, Rake(share, cap * blind), chips, grouped=effort.runouts != "all")
+    tree.nodes["amount"][tree.nodes["amount"] > 0] /= blind
+    for name in ("pot", "to_call", "bet", "base", "prize"):
+        tree.nodes[name] /= blind
+    return tree
 
 
 def _amounts(tree: Tree, node: int) -> Weights:
