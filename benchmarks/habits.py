@@ -60,7 +60,7 @@ def halves(target: str, top: int = 5, within: int = 10) -> None:
         [each.key for each in find_habits(sample.decisions[rows], sample.hands // 2)] for rows in (early, ~early)
     )
     again = sum(key in other[:within] for own, other in ((first, second), (second, first)) for key in own[:top])
-    print(f"{target}, {sample.hands:,} hands: {again} of the halves' top {top} are in the other half's top {within}.")
+    print(f"{target}, {sample.hands:,} hands: {again} of {2 * top} top habits are in the other half's top {within}.")
 
 
 if __name__ == "__main__":

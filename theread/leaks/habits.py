@@ -123,14 +123,14 @@ def _narrowed(decisions: pd.DataFrame, aim: Aim, marks: _Marks) -> tuple[Aim, _M
 
 
 def _mostly(decisions: pd.DataFrame, aim: Aim, marks: _Marks) -> str:
-    """Name the seats or the class of hand that hold most of the cost, and more of it than of the chances."""
-    own, losses = decisions[marks.chances], marks.losses[marks.chances]
+    """Name the seats or the class of hand that hold most of the cost and the slips, and less of the chances."""
+    own, losses, slips = decisions[marks.chances], marks.losses[marks.chances], marks.slips[marks.chances]
     found = [(_STANDS_OUT, "")]
     for narrower in _narrowings(aim):
         inside = narrower.rows(own)
         seats = narrower.where if narrower.position != aim.position and not aim.street else ""
         words = HOLDINGS[narrower.holding].words if narrower.holding and not aim.holding else seats
-        if words and (share := losses[inside].sum() / losses.sum()) > 0.5:
+        if words and (share := min(losses[inside].sum() / losses.sum(), inside[slips].mean())) > 0.5:
             found.append((share - inside.mean(), f", mostly {words}"))
     return max(found)[1]
 
