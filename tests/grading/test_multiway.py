@@ -64,6 +64,11 @@ def test_playing_on_agrees_with_a_plain_simulation():
     assert abs(quick.mean() - np.mean(plain)) < 3.5 * np.hypot(quick.std() / 1000**0.5, np.std(plain) / 40)
 
 
+def test_a_call_never_loses_more_than_its_price():
+    spot = situation(MODEL, "2.5 c c c f c 9d6cAh c c c 12 f f", 2, "As5s", stacks=(200,) * 6)
+    assert action_values(spot, MODEL).of_kind("call").baseline >= -12
+
+
 def test_the_stated_error_covers_the_gap_between_the_two_efforts():
     holes, covered = ("8s7s", "KsJd", "AhQh", "9c9d", "2d2h", "Ac7c", "6h5h", "AsAd"), []
     for hole in holes:

@@ -39,6 +39,8 @@ def multiway_values(situation: Situation, model: LearnedModel, full: bool, used:
     evidence = evidence_on(situation, model) if is_known(situation, model) else Evidence()
     if trust := 1.0 if situation.given else evidence.trust:
         against = (1 - trust) * values + trust * play_on(situation, model, amounts, _TRIALS[full]).mean(axis=1)
+    # The modelled actor may play on badly, but the real one can always give up what is in.
+    values, against = np.maximum([values, against], np.negative(amounts))
     # All the actions meet the same cards, so much of their noise is shared, and only the rest can change their order.
     noise = _stderrs(results - results.mean(axis=0) * (not spot.to_call))
     errors = np.hypot(margin(1) * noise, _OF_THE_POT * spot.pot + _OF_THE_AMOUNT * (np.array(amounts) - spot.to_call))

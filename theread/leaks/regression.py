@@ -224,12 +224,14 @@ def _trend(decisions: pd.DataFrame, outcome: Array) -> dict[str, Any]:
     A term's `change` is from the first decision to the last, along a straight line. Its `p` allows for there being two
     tests of two terms.
     """
-    if (dated := decisions["time"].notna().to_numpy()).sum() * 2 > len(dated):  # Otherwise all go in their order.
+    dated = decisions["time"].notna().to_numpy()
+    if by_date := bool(dated.sum() * 2 >= len(dated)):  # Otherwise all go in their order.
         decisions, outcome = decisions[dated], outcome[dated]
     rows, count = len(decisions), min(len(decisions) // PERIOD, MOST_PERIODS)
     try:
         if count < 2:
-            raise NoEstimateError(f"A change over time takes {2 * PERIOD} such decisions; there are {rows}.")
+            needed = f"{2 * PERIOD} such decisions{' with dates' * by_date}"
+            raise NoEstimateError(f"A change over time takes {needed}; there are {rows}.")
         if outcome.min() == outcome.max():
             raise NoEstimateError("These decisions all went one way, so there is no change to follow.")
         period, hands = np.arange(rows) * count // rows, decisions["hand"].to_numpy()
