@@ -13,12 +13,21 @@ from theread.engine.arrays import Weights
 from theread.engine.betting import Betting, load
 from theread.engine.combos import COMBOS, combo_index, unblocked
 from theread.equity.exact import each_versus_range
-from theread.grading.opponents import SHIPPED, cautious, is_known, learned_play, mixed, range_trust, usual_play
+from theread.grading.opponents import (
+    SHIPPED,
+    cautious,
+    is_known,
+    learned_play,
+    mixed,
+    range_trust,
+    strong_ranges,
+    usual_play,
+)
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.situation import NoValueError, Situation
 from theread.poker.table import Table
 from theread.poker.unfinished import table_of
-from theread.ranges.bayes import Ranges, latest_ranges
+from theread.ranges.bayes import Ranges
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import STRONG_PLAYER
 from theread.solver.effort import TRACE, Effort, thinned
@@ -83,7 +92,7 @@ def _baseline(
         fixed = np.zeros((len(tree.children(nodes[step])), len(COMBOS)))
         fixed[path[step]] = _TAKEN * likelihood / likelihood.max()
         locks.append(Lock(path[:step], fixed, np.ones(fixed.shape, dtype=bool)))
-    ranges = latest_ranges(situation.hand, SHIPPED, line[:first], strong)
+    ranges = strong_ranges(situation, first)
     solved = [_allowing(situation, ranges) if seat == spot.seat and spot.street > 1 else ranges[seat] for seat in seats]
     solver = _solved(situation, effort, tree, solved, locks, every_combo)
     found, own = solver.at(path), seats.index(spot.seat)
@@ -141,7 +150,7 @@ def _amounts(tree: Tree, node: int) -> Weights:
 
 def _slips(situation: Situation, tree: Tree, path: Path, node: int) -> Lock:
     amounts = _amounts(tree, node)
-    usual = usual_play(situation, amounts.tolist(), _EVERY_COMBO)
+    usual = usual_play(situation, amounts.tolist())
     fixed = _VALUED * usual / np.maximum(usual.max(axis=1, keepdims=True), 1e-30) * (amounts >= 0)[:, None]
     return Lock(path, fixed, np.ones(fixed.shape, dtype=bool))
 

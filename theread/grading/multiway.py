@@ -12,13 +12,12 @@ import numpy as np
 from theread.engine.arrays import Weights
 from theread.engine.betting import FOLDS
 from theread.engine.combos import COMBO_MASKS, combo_index
-from theread.grading.opponents import SHIPPED, evidence_on, is_known
+from theread.grading.opponents import SHIPPED, evidence_on, is_known, strong_play, strong_ranges
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.playouts import play_on
 from theread.grading.situation import Situation, after_action
 from theread.intervals import margin
 from theread.poker.view import spot_at
-from theread.ranges.bayes import latest_ranges
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.learned.spots import CALL, FOLD, SMALLEST
 from theread.ranges.model import STRONG_PLAYER
@@ -31,7 +30,7 @@ _OF_THE_POT, _OF_THE_AMOUNT = 0.02, 0.1
 
 def multiway_values(situation: Situation, model: LearnedModel, full: bool, used: float | None) -> Values:
     spot, strong = situation.spot, (STRONG_PLAYER,) * len(situation.players)
-    proper = replace(situation, players=strong, ranges=latest_ranges(situation.hand, SHIPPED, situation.line, strong))
+    proper = replace(situation, players=strong, ranges=strong_ranges(situation))
     amounts = _amounts(situation, used)
     results = play_on(proper, SHIPPED, amounts, _TRIALS[full])
     equity = proper.equity(trials=1000)[0]
@@ -44,7 +43,7 @@ def multiway_values(situation: Situation, model: LearnedModel, full: bool, used:
     # All the actions meet the same cards, so much of their noise is shared, and only the rest can change their order.
     noise = _stderrs(results - results.mean(axis=0) * (not spot.to_call))
     errors = np.hypot(margin(1) * noise, _OF_THE_POT * spot.pot + _OF_THE_AMOUNT * (np.array(amounts) - spot.to_call))
-    usual = SHIPPED.policy(situation.line, spot, STRONG_PLAYER).probabilities[combo_index(*situation.hole)]
+    usual = strong_play(situation)[combo_index(*situation.hole)]
     shares = [usual[CALL]] + [usual[SMALLEST:].sum() / max(len(amounts) - 1, 1)] * (len(amounts) - 1)
     rows = [[FOLDS, 0, 0, usual[FOLD], 0]] * (spot.to_call > 0)
     rows += np.column_stack([amounts, values, against, shares, errors]).tolist()

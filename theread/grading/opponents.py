@@ -9,11 +9,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from theread.engine.arrays import Ints, Weights
+from theread.engine.arrays import Floats, Ints, Weights
 from theread.grading.options import Evidence
 from theread.grading.situation import Situation, after_action
 from theread.poker.table import Table
 from theread.poker.view import Decision, Spot, spot_at
+from theread.ranges.bayes import Ranges, latest_ranges
 from theread.ranges.learned.model import LearnedModel, bet_class
 from theread.ranges.learned.spots import CALL, FOLD, SMALLEST, encode, encode_next
 from theread.ranges.model import STRONG_PLAYER, Player
@@ -65,11 +66,21 @@ def mixed(proper: Weights, read: Weights, trust: float) -> Weights:
     return np.asarray((1 - trust) * proper / proper.sum() + trust * read / read.sum())
 
 
-def usual_play(situation: Situation, amounts: Sequence[float], combos: Ints) -> Weights:
+def strong_ranges(situation: Situation, decisions: int | None = None) -> Ranges:
+    """Give the ranges as the shipped weights read strong players, after so many of the decisions or else all."""
+    strong = [STRONG_PLAYER] * len(situation.players)
+    return latest_ranges(situation.hand, SHIPPED, situation.line[:decisions], strong)
+
+
+def strong_play(situation: Situation) -> Floats:
+    """Give [combo, class of action] for a strong player in the actor's place."""
+    return SHIPPED.policy(situation.line, situation.spot, STRONG_PLAYER).probabilities
+
+
+def usual_play(situation: Situation, amounts: Sequence[float]) -> Weights:
     """Give [action, combo]: how often a strong player takes an action like each of these."""
-    spot = situation.spot
-    probabilities = SHIPPED.policies([situation.line], [spot], [STRONG_PLAYER], combos[None]).probabilities[0]
-    return np.asarray(probabilities.T[[_class_of(spot, amount) for amount in amounts]], dtype=np.float64)
+    classes = [_class_of(situation.spot, amount) for amount in amounts]
+    return np.asarray(strong_play(situation).T[classes], dtype=np.float64)
 
 
 def learned_play(
@@ -105,7 +116,7 @@ def learned_play(
 def cautious(situation: Situation, amounts: Weights, baseline: Weights, against: Weights) -> Weights:
     """Give the values against them, less any gain that rests on their replies to a size that is seldom bet."""
     spot = situation.spot
-    made = situation.ranges[spot.seat] @ SHIPPED.policy(situation.line, spot, STRONG_PLAYER).probabilities
+    made = situation.ranges[spot.seat] @ strong_play(situation)
     common = _COMMON_SIZE * made[SMALLEST:].sum()
     classes = [_class_of(spot, amount) for amount in amounts]
     known = np.array([min(made[each] / common, 1) if each >= SMALLEST and common else 1 for each in classes])

@@ -9,13 +9,12 @@ from theread.engine.arrays import Records, Weights
 from theread.engine.betting import FOLDS, NOBODY, SEATS
 from theread.engine.combos import CLASS_OF, combo_index
 from theread.equity.preflop import EXAMPLES
-from theread.grading.opponents import SHIPPED, cautious, is_known, learned_play, mixed, range_trust
+from theread.grading.opponents import cautious, is_known, learned_play, mixed, range_trust, strong_ranges
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.situation import Situation, situation_at
 from theread.poker.hand import Action
-from theread.ranges.bayes import latest_ranges
 from theread.ranges.learned.model import LearnedModel
-from theread.ranges.model import STRONG_PLAYER, Player
+from theread.ranges.model import Player
 from theread.solver.preflop.baseline import DEPTHS, Baseline, baseline_at, nearest, seating_of
 from theread.solver.preflop.solving import CLASS_SIZES, Solution, solve, trimmed
 from theread.solver.preflop.tree import Menu, Seating, build_tree
@@ -63,8 +62,7 @@ def _baseline(situation: Situation, used: float | None) -> Baseline:
 
 def _as_read(situation: Situation) -> Weights:
     """Give each seat's range by class, as the shipped weights read strong players."""
-    ranges = latest_ranges(situation.hand, SHIPPED, situation.line, [STRONG_PLAYER] * len(situation.players))
-    return np.array([np.bincount(CLASS_OF, weights) for weights in ranges])
+    return np.array([np.bincount(CLASS_OF, weights) for weights in strong_ranges(situation)])
 
 
 @dataclass(frozen=True, slots=True)
