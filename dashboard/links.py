@@ -136,6 +136,11 @@ def drill_url(aim: Aim, opponent: int | None = None) -> str:
     return _url(page="train", drill=1, **aim_parameters(aim), against=opponent)
 
 
+def tournament_url(site: str, number: str, prizes: bool = True) -> str:
+    """The Tournaments page opens one event, by default with the form for its prizes in front."""
+    return _url(page="tournaments", site=site, event=number, edit="prizes" if prizes else None)
+
+
 def setting_url(key: str, value: int) -> str:
     """The link sets a number in the session's state, and stays on the page."""
     return "#" + urlencode({key: value})

@@ -18,6 +18,7 @@ LAYERS = [
     {"store", "migrations"},
     {"importers"},
     {"hands", "sample_histories"},
+    {"tournaments"},
     {"grading"},
     {"simulator"},
     {"beliefs"},
