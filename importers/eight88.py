@@ -19,7 +19,6 @@ _OWN = re.compile(
     r"\*\*\*\*\s(?:(?:Cassava|888|Pacific)[^*\n]{0,40}Hand\sHistory\sfor\sGame\s\d"
     r"|[^*\n]{1,60}Hand\sHistory\sfor\sGame\s[\d *]{1,40}\s{1,9}.{1,60}\sBlinds\s\w+\sLimit)"
 )
-_SUMMARY = re.compile(r"\*\*\*\*\*? [^*\n]{0,50}Tournament Summary")
 _CANADIAN = re.compile(r"\.ca\b")
 _OPENING = re.compile(r"#Game\sNo\s:\s")
 _STAKES = re.compile(r"([^/]+)/([^/]+) Blinds (No|Pot|Fix|Fixed) Limit (.+?)(?: Jackpot table)? - \*\*\*(.*)")
@@ -40,7 +39,7 @@ _RUNS = ("First runout ", "Second runout ")
 
 
 def recognise(head: str) -> bool:
-    return bool(_OWN.search(head) or _SUMMARY.match(head.lstrip()))
+    return bool(_OWN.search(head))
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -53,22 +52,20 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _with_openings(lines: Iterable[str]) -> Iterator[str]:
-    """Some files lack the line with the hand's number that stands above the banner, and a summary has none."""
+    """Some files lack the line with the hand's number that stands above the banner."""
     previous = ""
     for line, following in pairwise(chain(lines, [""])):
         if following.startswith("****") and line and "#Game No : ".startswith(line):
             yield (previous := "#Game No : ")
             continue
         bare = line.startswith("****") and not _OPENING.search(previous)
-        yield f"#Game No : {line}" if bare and (_BANNER.match(line) or _SUMMARY.match(line)) else line
+        yield f"#Game No : {line}" if bare and _BANNER.match(line) else line
         previous = line or previous
 
 
 def translate(text: str) -> Hand:
     text, _, nearby = text.partition(_NEARBY)
     lines = site_text.lines_of(text)
-    if _SUMMARY.search(lines[0]):
-        raise LineError("this is an 888poker tournament summary, which holds no hands")
     end = site_text.find_line(lines, "** Summary **")
     if not any("collected [" in line for line in lines[end:]):
         raise LineError("the hand is cut off before anyone collects the pot", len(lines) - 1)

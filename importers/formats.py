@@ -10,13 +10,13 @@ from theread.importers.entries import CancelledHandError, Entry, LineError, Refu
 from theread.importers.pokernow import export
 from theread.importers.pokerstars import clubgg, coinpoker, ggpoker, stars
 from theread.importers.stages import Staged, Stages, staged
+from theread.importers.tournaments import summaries
 from theread.poker.hand import Hand
 
 _UNREAD = "Full Tilt Poker|Betfair Poker|Merge|Unibet|Everleaf|Microgaming|Absolute Poker"
 _OTHER_KINDS = [
     (re.compile(pattern, re.MULTILINE | re.IGNORECASE), said)
     for pattern, said in (
-        (r"^[ \t]{0,9}(?:PokerStars )?Tournament #\d+,", "this is a tournament summary, which holds no hands"),
         (r"^\W?player_nickname\W{1,3}player_id", "this is a PokerNow ledger; import the game's log instead"),
         (
             r"PokerStars.{0,30}(?:№|#|N[º°or]?\.?) ?\d{6}|(?:№|#|N[º°or]\.?) ?\d{6,15}.{0,12}PokerStars",
@@ -85,6 +85,8 @@ def translate(entry: Entry) -> Stages[Hand | Refusal | Skipped]:
 @staged
 def _translate(entry: Entry) -> Stages[Hand | Refusal | Skipped]:
     file, line, name, text = entry
+    if name == summaries.FORMAT:
+        return Refusal(file, line, "this is a tournament summary, which holds no hands")
     if name not in FORMATS:
         return Refusal(file, line, f"this version does not know the format {name!r}")
     read = FORMATS[name].translate

@@ -18,6 +18,7 @@ import chardet
 
 from theread.importers import formats
 from theread.importers.entries import LARGEST_HAND, WRECKAGE, Entry, Refusal, Unended
+from theread.importers.tournaments import summaries
 
 DEEPEST_ARCHIVE = 4
 LARGEST_UNPACKED = 64 * 2**30  # One archive, with the archives inside it, may unpack to this many bytes.
@@ -175,7 +176,7 @@ def _hands(name: str, reader: IO[str]) -> Iterator[Entry | Refusal]:
     chunks = map(_without_marks, iter(partial(reader.read, _HEAD), ""))
     head = next(chunks, "")
     format = formats.recognise(head)
-    if format is None:
+    if format is None and not summaries.HEADING.search(head):
         yield Refusal(name, 1, formats.why_unread(head))
         return
     overlong: list[Refusal] = []
@@ -184,16 +185,35 @@ def _hands(name: str, reader: IO[str]) -> Iterator[Entry | Refusal]:
         overlong.append(Refusal(name, line, f"the line is longer than {LARGEST_HAND:,} characters, so it is left out"))
 
     line = 0
-    for line, text in format.split(chain.from_iterable(_lines(chain([head], chunks), format.long_lines, refuse))):
-        if len(text) > LARGEST_HAND:
-            yield Refusal(name, line, f"the hand is longer than {LARGEST_HAND:,} characters")
+    for line, text, kind in _texts(format, _lines(chain([head], chunks), bool(format and format.long_lines), refuse)):
+        if not kind:
+            yield Refusal(name, line, "hands among summaries are not understood here; give them a file of their own")
+        elif len(text) > LARGEST_HAND:
+            noun = "summary" if kind == summaries.FORMAT else "hand"
+            yield Refusal(name, line, f"the {noun} is longer than {LARGEST_HAND:,} characters")
         elif wreck := next(filter(text.__contains__, WRECKAGE), ""):
             yield Refusal(name, line + text.count("\n", 0, text.index(wreck)), WRECKAGE[wreck])
         else:
-            yield Entry(name, line, format.name, text.replace("\0", "\ufffd"))  # PostgreSQL cannot store a NUL.
+            yield Entry(name, line, kind, text.replace("\0", "\ufffd"))  # PostgreSQL cannot store a NUL.
     yield from overlong
     if not line and not overlong:
         yield Refusal(name, 1, "the file holds no hands")
+
+
+def _texts(format: formats.Format | None, batches: Iterator[list[str]]) -> Iterator[tuple[int, str, str]]:
+    """Yield each hand's and each summary's first line number, text and format. An unknown format is empty."""
+    lifter = summaries.Lifter()
+    lines = chain.from_iterable(batches if format and format.long_lines else lifter.without_summaries(batches))
+    if format:
+        hands = ((line, text, format.name) for line, text in format.split(lines))
+    else:
+        strays = [number for number, line in enumerate(lines, 1) if summaries.OF_A_HAND.match(line[:200])]
+        hands = ((line, "", "") for line in strays[:1])
+    for hand in chain(hands, [None]):
+        for line, text in lifter.lifted():
+            yield line, text, summaries.FORMAT
+        if hand:
+            yield hand
 
 
 def _without_marks(chunk: str) -> str:

@@ -16,7 +16,6 @@ from theread.poker.games import Limit
 from theread.poker.hand import Hand
 
 _OPENING = re.compile(rf"Winamax\sPoker\s[-{DASHES}]\s")
-_SUMMARY = re.compile(rf"\s*{_OPENING.pattern}Tournament summary")
 _HEADER = re.compile(r"Winamax Poker - (.+) - HandId: #([\d-]+) - (.+) (no|pot|fixed) limit \(([^()]+)\) - (.+)")
 _TABLE = re.compile(r"Table:? '(.*)' (\d\d?)-max(?: \((real|play) money\))?(?: Seat #?(\d{1,9}) is the button)?")
 _TOURNAMENT = re.compile(r"\((\d+)\)#(\d+)$")
@@ -51,8 +50,6 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 @staged
 def translate(text: str) -> Stages[Hand]:
-    if _SUMMARY.match(text):
-        raise LineError("this is a Winamax tournament summary, which holds no hands")
     lines = site_text.lines_of(text)
     end = site_text.find_line(lines, "*** SUMMARY ***")
     if not (header := _HEADER.fullmatch(lines[0])):

@@ -23,6 +23,7 @@ from theread.hands.zones import set_zone, site_zones
 from theread.poker.view import decisions
 from theread.ranges.bayes import posteriors
 from theread.store.errors import StoreError
+from theread.tournaments import record, stored
 
 __all__ = ["Database", "Equity", "StoreError", "equity"]
 
@@ -91,6 +92,10 @@ class Database:
         if by not in GROUPINGS:
             raise ValueError(f"results are grouped by one of: {', '.join(GROUPINGS)}")
         return results(self._db, named_filters(self._db, **filters), by)
+
+    def tournaments(self, **filters: Any) -> pd.DataFrame:
+        """Give a row for each tournament, with the keys of ``theread tournaments --json`` and its filters."""
+        return record.table(stored.tournaments(self._db, stored.named_choice(**filters)))
 
     def ranges(self, hand_id: str) -> pd.DataFrame:
         """Give the actor's posterior after each decision of a hold'em hand, as a row with a column for each combo."""

@@ -18,6 +18,7 @@ Z = 1.959964  # A normal interval reaches this many standard errors to each side
 FEWEST_HANDS = 100  # Results have heavy tails, so with fewer hands a normal interval claims more than is known.
 FEWEST_CLUSTERS = 30  # A weighted figure needs this many, counted as Kish's effective number.
 _TAIL = 0.025
+_DRAWS = 4000
 
 
 class Estimate(NamedTuple):
@@ -121,6 +122,25 @@ def of_costs(costs: Weights) -> tuple[float, float, float]:
         typical * float(gammaincinv(total / typical + more, tail)) for more, tail in enumerate((_TAIL, 1 - _TAIL))
     )
     return total, low, high
+
+
+def of_returns(costs: Weights, winnings: Weights, best: float) -> tuple[float, float, float]:
+    """Give the return on what was paid, where a few large wins make most of it, and the largest may be still to come.
+
+    The ends are Gaffke's (2005): those of a Bayesian bootstrap with one more result at the mean cost, which is nothing
+    for the low end and ``best`` for the high one. For wins of one size they are Clopper and Pearson's.
+    """
+    results, times = np.unique(np.stack([costs, winnings], axis=1), axis=0, return_counts=True)
+    rng = np.random.default_rng(0)
+    more = rng.standard_exponential(_DRAWS)
+    paid, won = more * costs.mean(), np.zeros(_DRAWS)
+    for start in range(0, len(times), 500):  # This bounds the memory.
+        some = slice(start, start + 500)
+        weights = rng.standard_gamma(times[some], (_DRAWS, len(times[some])))  # [draw, result]
+        paid, won = paid + weights @ results[some, 0], won + weights @ results[some, 1]
+    low = np.quantile(won / paid, _TAIL)
+    high = np.quantile((won + more * max(best, float(winnings.mean()))) / paid, 1 - _TAIL)
+    return float(winnings.sum() / costs.sum() - 1), float(low - 1), float(high - 1)
 
 
 def _mean_and_variance(values: Weights, weights: Weights, groups: Ints, clusters: float) -> tuple[float, float]:

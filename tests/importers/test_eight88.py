@@ -88,10 +88,6 @@ def test_a_hand_whose_big_blind_is_declined_is_skipped():
     assert isinstance(read(text), Skipped)
 
 
-def test_a_summary_says_what_it_is():
-    assert "tournament summary" in read("***** Cassava Tournament Summary *****\nTournament ID: 42\n").reason
-
-
 def test_a_suit_in_an_unknown_word_is_named():
     assert "'4Eichel'" in read(EIGHT88, "Ah, Kh", "AHerz, KHerz", "Kd, 4c, Jh", "KKaro, 4Eichel, JHerz").reason
 

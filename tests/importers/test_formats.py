@@ -31,8 +31,6 @@ def test_a_cash_out_keeps_the_rake_and_the_winner_true():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("PokerStars Tournament #123456789, No Limit Hold'em\nBuy-In: $1.00/$0.10 USD\n9 players", "summary"),
-        ("Tournament #123456, Daily Special $5, Hold'em No Limit\nBuy-in: $4.6+$0.4\n", "summary"),
         ("player_nickname,player_id,session_start_at,buy_in\nAnn,a1,,100\n", "ledger"),
         ("PokerStars Hand Nr. 123456789012: Hold'em No Limit (0,05 $/0,10 $)\nPlatz 1: Ann (10 $ in Chips)", "English"),
         ("Раздача PokerStars №123456789012: Холдем безлимитный\nМесто 1: Аня (10 фишек)", "English"),

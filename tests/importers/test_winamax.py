@@ -41,14 +41,8 @@ def test_fixed_limit_stakes_are_the_two_bets():
     assert (hand.limit, hand.small_blind, hand.big_blind, hand.big_bet) == (Limit.FIXED, 5000, 10_000, 20_000)
 
 
-def test_a_summary_and_a_stud_game_say_what_they_are():
-    assert "tournament summary" in read("Winamax Poker - Tournament summary : Noon(42)\nPlayer : Ann\n").reason
+def test_a_stud_game_says_what_it_is():
     assert "stud" in read(WINAMAX, "Holdem", "7-Card Stud").reason
-
-
-def test_a_summary_with_a_long_list_of_levels_still_says_what_it_is():
-    text = "Winamax Poker - Tournament summary : Noon(42)\nLevels : [" + "50-100:0:180:holdem-no-limit," * 60 + "]\n"
-    assert "tournament summary" in read(text).reason
 
 
 def test_a_raise_may_count_the_players_dead_blind():

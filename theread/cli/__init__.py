@@ -24,6 +24,7 @@ from theread.cli import (
     ranges,
     solver,
     storage,
+    tournaments,
     train,
 )
 from theread.cli.output import complain, say_compiling
@@ -46,6 +47,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "players": players.players,
     "results": hands.results,
     "stats": hands.stats,
+    "tournaments": tournaments.tournaments,
+    "tournament": tournaments.tournament,
+    "prizes": tournaments.prizes,
     "player": players.player,
     "fit": ranges.fit,
     "model": ranges.model,

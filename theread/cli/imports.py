@@ -66,6 +66,9 @@ def import_hands(
             f"Imported {count(result.imported, 'hand')}; {count(result.duplicates, 'duplicate')}, "
             f"{result.skipped:,} cancelled, {result.refusals.count:,} refused."
         )
+        if result.summaries or result.duplicate_summaries:
+            stored = f"{result.summaries:,} tournament summar{'y' if result.summaries == 1 else 'ies'}"
+            say(f"Imported {stored}; {count(result.duplicate_summaries, 'duplicate')}. See: theread tournaments")
         if result.carried_on is not None:
             stored = count(result.carried_on, "hand")
             say(f"This finishes import {result.import_id}, which had stored {stored} before it was stopped.")
@@ -103,8 +106,8 @@ def list_imports(context: typer.Context, json: Json = False) -> None:
     rows = import_records(db := database(context))
     if json:
         return print_json_lines(rows)
-    columns = ("id", "started_at", "state", "label", "imported", "duplicates", "skipped", "refused")
-    headings = ("Id", "Started (UTC)", "State", "From", "Imported", "Duplicates", "Cancelled", "Refused")
+    columns = ("id", "started_at", "state", "label", "imported", "duplicates", "skipped", "refused", "summaries")
+    headings = ("Id", "Started (UTC)", "State", "From", "Imported", "Duplicates", "Cancelled", "Refused", "Summaries")
     print_table(headings, [[row[name] for name in columns] for row in rows], left=4)
     for row in rows:
         if row["state"] == "withdrawing":

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy import Connection, Engine, create_engine, select
 
-from theread.hands import facts, ledger
+from theread.hands import facts, ledger, tournament_facts
 from theread.hands.facts import facts_of
 from theread.hands.fits import current_model
 from theread.hands.reads import read_batch
@@ -28,7 +28,10 @@ from theread.store.soundness import EventRow, StoredLog
 
 READ_AGAIN = 20  # hands of each block whose ranges and equity are worked out afresh
 MOST_PROBLEMS = 100
-_NOT_OF_HANDS = ("imports", "reasons", "zones", "kept_ids", "heroes", "links", "tags", "notes")
+_NOT_OF_HANDS = (
+    "imports", "reasons", "zones", "kept_ids", "heroes", "links", "tags", "notes", "summaries", "summary_supplies",
+    "tournament_entries", "prize_structures",
+)  # fmt: skip
 _NOUNS = {
     events.HAND_RECORDED: "records of hands",
     events.TRAIN_ANSWERED: "Train answers",
@@ -168,6 +171,9 @@ def _in_hands(connection: Connection, model: RangeModel, progress: Progress) -> 
         for table, rows in stored.items():
             if rows.keys() - live.keys():
                 yield Problem("projection", f"the table {table.name} has rows of hands that no import supplies")
+        grouped = [(ref, *row) for ref, rows in stored[schema.tournament_hands].items() for row in rows]
+        if grouped != tournament_facts.hand_rows(connection, list(live)):
+            yield Problem("projection", "the table tournament_hands differs from the log")
         for ref, hand in live.items():
             due = facts_of(hand, hand_id(hand))
             packed.append((ref, *due.packed))

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Engine, bindparam, delete, exists, insert, select, tuple_, update
 
 from theread.equity.all_in import all_in_nets
-from theread.hands import ledger
+from theread.hands import ledger, tournament_facts
 from theread.hands.refusals import Refusals
 from theread.importers.entries import Refusal
 from theread.importers.stages import Stages, staged
@@ -48,7 +48,7 @@ from theread.store.schema import (
     zones,
 )
 
-VERSION = "facts-3"  # Change this when the same events would give other rows, and every database rebuilds itself.
+VERSION = "facts-4"  # Change this when the same events would give other rows, and every database rebuilds itself.
 _KEPT = "kept"  # The rows of the models already allow for the events up to this checkpoint.
 COUNTS = ("imported", "duplicates", "skipped", "refused")
 
@@ -175,6 +175,7 @@ def _start_again(connection: Connection) -> None:
 
 def apply(connection: Connection, event: Stored, fresh: Mapping[int, Facts]) -> None:
     said = event.payload
+    _drop_grades(connection, tournament_facts.apply(connection, event))
     match event.name:
         case events.IMPORT_STARTED:
             row = {"id": said["import_id"], "label": said["label"], "started_at": event.recorded_at}
@@ -211,6 +212,16 @@ def apply(connection: Connection, event: Stored, fresh: Mapping[int, Facts]) -> 
             _unlink(connection, said["player"])
         case events.HAND_ANNOTATED:
             _annotate(connection, said["hand"], said["tags"], said["note"])
+
+
+def _drop_grades(connection: Connection, tournaments: set[tournament_facts.Key]) -> None:
+    if tournaments and not _models_allow_for_it(connection):
+        tournament_facts.drop_grades(connection, tournaments)
+
+
+def _models_allow_for_it(connection: Connection) -> bool:
+    """While the facts are rebuilt, the rows of the models are already those that the later events left."""
+    return projection.position(connection, "facts", VERSION) < projection.position(connection, _KEPT, VERSION)
 
 
 def supplied_refs(batch: Stored | None) -> set[int]:
@@ -291,6 +302,7 @@ def _retime(connection: Connection, times: Mapping[int, tuple[str, bool]]) -> No
 def _refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, Facts]) -> None:
     """Write these hands' rows anew."""
     others = [ref for ref in refs if ref not in fresh]
+    tournaments = tournament_facts.of_hands(connection, others)
     unseated = _remove(connection, others) if others else set()
     live = log.live_hands(connection, others) if others else {}
     facts = {**{ref: facts_of(hand, hand_id(hand)) for ref, hand in live.items()}, **fresh}
@@ -300,6 +312,7 @@ def _refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, 
     ledger.rewrite(connection, others, {ref: rows.packed for ref, rows in facts.items()})
     _add_players(connection, {player for rows in facts.values() for player in rows.players})
     _place_fresh(connection, fresh)
+    _drop_grades(connection, tournaments | tournament_facts.add_hands(connection, list(facts)))
     for ids in batched(unseated, 2000):
         _review_players(connection, ids)
 
@@ -307,7 +320,7 @@ def _refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, 
 def _remove(connection: Connection, refs: list[int]) -> set[int]:
     """Delete all that follows from these hands, and return who sat in them."""
     seated = set(connection.scalars(select(seats.c.player_id).where(seats.c.hand_ref.in_(refs))))
-    known = projection.position(connection, "facts", VERSION) < projection.position(connection, _KEPT, VERSION)
+    known = _models_allow_for_it(connection)
     for table in OF_A_HAND:
         if not (known and table in schema.OF_A_MODEL):
             connection.execute(delete(table).where(table.c.hand_ref.in_(refs)))

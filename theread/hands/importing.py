@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, Engine, func, select
 
-from theread.hands import facts, numbering
+from theread.hands import facts, numbering, tournament_facts
 from theread.hands.facts import Facts, facts_of
 from theread.hands.past_imports import (
     LISTED,
@@ -24,11 +24,13 @@ from theread.hands.past_imports import (
 )
 from theread.hands.refusals import LostFolder, Refusals, lost_folders
 from theread.hands.rereading import OlderTexts, correct, under_kept_id
+from theread.hands.tournament_facts import Summary
 from theread.hands.zones import sites_without_zone
 from theread.importers import sources
 from theread.importers.entries import Entry, Refusal, Skipped, unstorable
 from theread.importers.formats import translate
 from theread.importers.stages import ABREAST, Stages, abreast
+from theread.importers.tournaments import summaries
 from theread.poker.hand import Hand
 from theread.poker.identity import ConflictError, digest, hand_id
 from theread.progress import Progress, silent
@@ -54,7 +56,7 @@ class Copy(NamedTuple):
     facts: Facts
 
 
-Item: TypeAlias = Copy | Refusal | Skipped
+Item: TypeAlias = Copy | Summary | Refusal | Skipped
 
 
 class Found(NamedTuple):
@@ -69,6 +71,8 @@ class ImportResult:
     imported: int = 0
     duplicates: int = 0
     skipped: int = 0
+    summaries: int = 0  # Tournament summaries are counted apart from hands.
+    duplicate_summaries: int = 0
     corrected: int = 0  # Of the duplicates, this many were stored as an importer misread them before it was mended.
     carried_on: int | None = None  # The import had been stopped after storing this many, which are now duplicates.
     refusals: Refusals = field(default_factory=Refusals)
@@ -92,6 +96,8 @@ class ImportResult:
             **self.counts(),
             "refused": [refusal._asdict() for refusal in self.refused],
             **Refused(self.import_id, self.refusals.count, self.refusals.reasons(), self.lost).as_record(),
+            "summaries": self.summaries,
+            "duplicate_summaries": self.duplicate_summaries,
             "corrected": self.corrected,
             "carried_on": self.carried_on,
             "needs_zone": self.needs_zone,
@@ -233,6 +239,8 @@ def _prepare(entries: list[Entry | Refusal]) -> list[Item]:
 def _prepare_one(entry: Entry | Refusal) -> Stages[Item]:
     if isinstance(entry, Refusal):
         return entry
+    if entry.format == summaries.FORMAT:
+        return tournament_facts.summary_of(entry)
     hand = yield from translate.stages(entry)
     if not isinstance(hand, Hand):
         return hand
@@ -314,7 +322,8 @@ def _store_batch(connection: Connection, run: _Run, batch: Sequence[Item]) -> li
             new.append(event)
         copies[event.key], others[copy] = copy, event.payload
         supplied.append((ref, copy))
-    imported, skipped = len(supplied) - len(duplicates), len(batch) - len(supplied) - len(refused)
+    summed_up = [item for item in batch if isinstance(item, Summary)]
+    imported, skipped = len(supplied) - len(duplicates), len(batch) - len(supplied) - len(refused) - len(summed_up)
     again = _met_again(connection, run, row.imported, duplicates)
     # A run that a later one of the same import has taken over leaves the counting to it, but for the hands it adds.
     counts = (len(duplicates) - again, skipped, len(refused)) if row.run == run.seq else (0, 0, 0)
@@ -324,6 +333,11 @@ def _store_batch(connection: Connection, run: _Run, batch: Sequence[Item]) -> li
         listed = [(storable(file), line, storable(reason)) for file, line, reason in refused]
         new.append(Event.of(events.HANDS_REFUSED, subject, f"refused at {first}", import_id=row.id, refusals=listed))
     facts.record(connection, new, fresh)
+    if summed_up:
+        new, stored = tournament_facts.supplying(connection, row.id, summed_up, first)
+        facts.record(connection, new)
+        result.summaries += stored
+        result.duplicate_summaries += len(summed_up) - stored
     result.imported += imported
     result.duplicates += len(duplicates)
     result.skipped += skipped

@@ -13,7 +13,7 @@ from theread.store.schema import imports, reasons
 # Raise this when a mended importer would read stored hands differently, and users are told to run `reread`.
 READING = 2
 REREAD = ("importers", f"reading {READING}")  # These are the subject and key of the event that says it was done.
-LISTED = ("id", "label", "started_at", "imported", "duplicates", "skipped", "refused", "state")
+LISTED = ("id", "label", "started_at", "imported", "duplicates", "skipped", "refused", "state", "summaries")
 
 
 class Refused(NamedTuple):

@@ -33,6 +33,9 @@ HERO_NAMED = "hero-named"
 NAMES_LINKED = "names-linked"
 NAME_UNLINKED = "name-unlinked"
 HAND_ANNOTATED = "hand-annotated"
+SUMMARIES_SUPPLIED = "summaries-supplied"
+TOURNAMENT_ENTERED = "tournament-entered"
+STRUCTURE_SAVED = "structure-saved"
 MODEL_FITTED = "model-fitted"
 WEIGHTS_STORED = "weights-stored"
 MODEL_CHOSEN = "model-chosen"
@@ -63,6 +66,9 @@ UPCASTERS: dict[str, tuple[Callable[[Payload], Payload], ...]] = {
     NAMES_LINKED: (),
     NAME_UNLINKED: (),
     HAND_ANNOTATED: (),
+    SUMMARIES_SUPPLIED: (),
+    TOURNAMENT_ENTERED: (),
+    STRUCTURE_SAVED: (),
     MODEL_FITTED: (lambda old: old | {"weights": None, "whole": 0, "added": 0},),
     WEIGHTS_STORED: (),
     MODEL_CHOSEN: (),
@@ -72,6 +78,12 @@ UPCASTERS: dict[str, tuple[Callable[[Payload], Payload], ...]] = {
     MATCH_PLAYED: (),
     EVENT_LOST: (),
 }
+
+# A user may enter these about a tournament. Amounts are in the units of `money`, and `prizes` is a list of them.
+ENTERED: dict[str, type] = {
+    "name": str, "started_at": str, "money": str, "buy_in": int, "fee": int, "entries": int, "rebuys": int,
+    "entrants": int, "place": int, "prize": int, "bounties": int, "ticket": str, "prizes": list, "chips": int,
+}  # fmt: skip
 
 _limit = cache(Limit)
 to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

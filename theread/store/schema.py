@@ -67,6 +67,7 @@ imports = sa.Table(
     Column("origin", Text, nullable=False, server_default=""),  # This digest of its paths tells when it is run again.
     Column("run", BigInteger, nullable=False, server_default="0"),  # the seq of the event that last started it
     Column("reading", Integer, nullable=False, server_default="1"),  # the importers' version when it began
+    Column("summaries", Integer, nullable=False, server_default="0"),  # It stored so many tournament summaries.
 )
 
 # A row counts an import's refusals of one kind, and holds the first of them.
@@ -182,6 +183,35 @@ links = sa.Table("links", metadata, key("player_id", Serial), required("person",
 notes = sa.Table("notes", metadata, key("hand_id", Sorted), required("note", Text))
 tags = sa.Table("tags", metadata, key("hand_id", Sorted), key("tag", Sorted))
 
+# A summary's row stays when its imports are withdrawn, since the log holds its text only once.
+summaries = sa.Table(
+    "summaries",
+    metadata,
+    key("key", Sorted),
+    required("site", Text),
+    required("number", Sorted),
+    required("report", Text),  # JSON, of an importers.tournaments.report.Report
+    Index("ix_summaries_number", "number"),
+)
+summary_supplies = sa.Table("summary_supplies", metadata, key("key", Sorted), key("import_id", Integer))
+
+# A row ties a hand to its tournament. The last three columns are those of importers.tournaments.in_hands.Said.
+tournament_hands = sa.Table(
+    "tournament_hands",
+    metadata,
+    key("hand_ref", Serial),
+    required("site", Text),
+    required("number", Sorted),
+    Column("chips", BigInteger),  # the sum of the stacks
+    required("busted", Integer),  # This has a bit for each seat that ended the hand with no chips.
+    *(required(name, Text) for name in ("terms", "turn", "heads")),
+    Index("ix_tournament_hands_number", "number"),
+)
+tournament_entries = sa.Table(
+    "tournament_entries", metadata, key("site", Text), key("number", Sorted), required("said", Text)
+)
+prize_structures = sa.Table("prize_structures", metadata, key("name", Sorted), required("prizes", Text))
+
 # A row says that replay has read a hand, and with which model.
 reads = sa.Table("reads", metadata, key("hand_ref", Serial), required("model", Text))
 
@@ -277,6 +307,6 @@ bot_decisions = sa.Table(
 # These rows take hours to work out for a large database, and follow from a hand and a model, whatever the facts say.
 OF_A_MODEL = (reads, decisions, valued_seats, grades, bot_hands, bot_decisions)
 
-REVISION = "0003"  # These tables are at this Alembic revision.
+REVISION = "0004"  # These tables are at this Alembic revision.
 # The rows of these tables are worked out from one hand, and so go when it changes or is withdrawn.
 OF_A_HAND = tuple(table for table in metadata.tables.values() if "hand_ref" in table.c and table is not supplies)

@@ -71,6 +71,9 @@ _SHAPES: dict[str, Any] = {
     events.NAMES_LINKED: {"player": int, "to": int},
     events.NAME_UNLINKED: {"player": int},
     events.HAND_ANNOTATED: {"hand": str, "tags": [str], "note": str},
+    events.SUMMARIES_SUPPLIED: _IMPORT | {"keys": [str], "texts": dict, "new": int},
+    events.TOURNAMENT_ENTERED: {"site": str, "number": str, "said": dict},
+    events.STRUCTURE_SAVED: {"name": str, "prizes": str},
     events.MODEL_CHOSEN: {"model": str},
     events.MODEL_FITTED: {
         **_present("method adopted model hands first last pools players gain weights"),
@@ -142,7 +145,7 @@ def _require_shape(value: Any, shape: Any, name: str) -> None:
 
 
 def _matches_key(row: EventRow, said: Payload) -> bool:
-    """The keys of weights, fits and Train answers begin with a digest, and an import's events name it twice."""
+    """The keys of weights, fits, summaries and Train answers hold a digest, and an import's events name it twice."""
     if row.name == events.MODEL_FITTED and said["adopted"]:
         from theread.ranges.learned.fit import stored_digest
 
@@ -156,6 +159,13 @@ def _matches_key(row: EventRow, said: Payload) -> bool:
         _require_shape(shown, _SHOWN, "'shown'")
         spot = events.spot_key(to_json(shown["hand"]), shown["players"], shown["origin"])
         return f"{spot} {shown['repeat']}" == row.key == str(said["spot_id"])
+    if row.name == events.TOURNAMENT_ENTERED:
+        shapes = events.ENTERED | {"prizes": [int]}
+        _require_shape(said["said"], {name: shapes[name] for name in said["said"]}, "'said'")
+    if row.name == events.SUMMARIES_SUPPLIED:
+        _require_shape(list(said["texts"].values()), [str], "'texts'")
+        if not row.key.endswith(digest(to_json(said["texts"]))):
+            return False
     return "import_id" not in said or row.subject == f"import {said['import_id']}"
 
 
