@@ -44,6 +44,12 @@ def multiway_equities() -> Weights:
         return np.asarray(stored["multiway"], dtype=np.float64)
 
 
+def class_ties() -> Weights:
+    """Give, as [our class, theirs], the chance of a split pot, summed over their combos."""
+    with np.load(TABLE_PATH) as stored:
+        return np.asarray(stored["ties"] / comb(48, 5))
+
+
 @cache
 def _table() -> Ints:
     with np.load(TABLE_PATH) as stored:

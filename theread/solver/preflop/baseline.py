@@ -2,7 +2,7 @@
 
 Each player who came in before it gets the range that the solution of their own decision gives for what they did. Where
 much of the table is still in, stacks and bets are rounded, so that one solve serves many hands. The commonest solves
-are shipped, and the latest few thousand are kept.
+are shipped, and the latest few thousand are kept. With prizes every stack counts, so nothing is rounded.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,6 +19,8 @@ from theread.engine.betting import FOLDS
 from theread.poker.hand import Hand
 from theread.poker.table import Table
 from theread.poker.view import betting_so_far, known_stacks
+from theread.solver.payoff import Payoff, Prizes
+from theread.solver.preflop.ends import ends_of
 from theread.solver.preflop.realisation import CLASSES
 from theread.solver.preflop.solving import CLASS_SIZES, ROUNDS, Solution, solve, trimmed
 from theread.solver.preflop.tree import USUAL_NODES, Menu, Seating, build_tree, usual_actions
@@ -41,6 +43,8 @@ class Question(NamedTuple):
     ranges: bytes  # [seat, class], as half-precision numbers
     rake: Rake
     menu: Menu
+    payoff: Payoff | None = None
+    seats: tuple[int, ...] = ()  # With a payoff, these are the seats in it of the players who have not folded.
 
     @property
     def key(self) -> str:
@@ -49,7 +53,8 @@ class Question(NamedTuple):
 
     def solved(self, rounds: int = ROUNDS, room: int = USUAL_NODES) -> Solution:
         ranges = np.frombuffer(self.ranges, "<f2").reshape(-1, CLASSES).astype(np.float64)
-        return solve(self.seating, build_tree(self.seating, self.rake, self.menu, room), ranges, rounds=rounds)
+        nodes = build_tree(self.seating, self.rake, self.menu, room)
+        return solve(self.seating, nodes, ranges, rounds=rounds, ends=ends_of(nodes, self.payoff, self.seats))
 
 
 class Baseline(NamedTuple):
@@ -59,8 +64,9 @@ class Baseline(NamedTuple):
 
 
 def baseline_at(
-    hand: Hand, step: int, rake: Rake = NO_RAKE, used: float | None = None, read: Callable[[], Weights] | None = None
-) -> Baseline:
+    hand: Hand, step: int, rake: Rake = NO_RAKE, used: float | None = None, read: Callable[[], Weights] | None = None,
+    prizes: Prizes | None = None,
+) -> Baseline:  # fmt: skip
     """Solve the decision after so many of the hand's actions. ``used`` is an action to include, by what it adds.
 
     After a raise far larger than any in the tree, a solution says little of what people hold. The ranges are then half
@@ -70,7 +76,8 @@ def baseline_at(
     strayed = False
     for action in hand.actions[len(table.actions) : step]:
         if action.kind in ("check", "call", "bet", "raise") and action.seat in table.pending:
-            solution, taken = _decide(table, hand.big_blind, action.seat, ranges, rake, action.amount / hand.big_blind)
+            added = action.amount / hand.big_blind
+            solution, taken = _decide(table, hand.big_blind, action.seat, ranges, rake, prizes, added)
             strayed |= action.amount - table.to_call(action.seat) > _STRAY * (table.pot + table.to_call(action.seat))
             ranges[action.seat] = trimmed(ranges[action.seat] * (solution.strategy[taken] + 1e-7))
         table.apply(action)
@@ -78,7 +85,7 @@ def baseline_at(
         solved = ranges / (ranges * CLASS_SIZES).sum(axis=1, keepdims=True)
         ranges = np.array([trimmed(weights) for weights in solved + read() / CLASS_SIZES])
     seat = hand.actions[step].seat if step < len(hand.actions) else table.pending[0]
-    solution, taken = _decide(table, hand.big_blind, seat, ranges, rake, used, graded=True)
+    solution, taken = _decide(table, hand.big_blind, seat, ranges, rake, prizes, used, graded=True)
     return Baseline(solution, ranges, taken)
 
 
@@ -102,17 +109,20 @@ def seating_of(table: Table, big_blind: int, actor: int) -> tuple[Seating, list[
 
 @lru_cache(maxsize=4096)
 def answer(question: Question) -> Solution:
-    return shipped().get(question.key) or question.solved()
+    return question.solved() if question.payoff else shipped().get(question.key) or question.solved()
 
 
 def _decide(
-    table: Table, big_blind: int, actor: int, ranges: Weights, rake: Rake, used: float | None, graded: bool = False
-) -> tuple[Solution, int | None]:
+    table: Table, big_blind: int, actor: int, ranges: Weights, rake: Rake, prizes: Prizes | None, used: float | None,
+    graded: bool = False,
+) -> tuple[Solution, int | None]:  # fmt: skip
     """A size that is being graded competes with the usual ones. One from earlier in the hand stands in for them."""
     real, seats = seating_of(table, big_blind, actor)
     all_in = used is not None and real.owed + 1e-9 < used and real.owed < real.most <= used * 1.1
-    seating = _rounded(real, all_in)
+    seating = real if prizes else _rounded(real, all_in)
     question = Question(seating, ranges[seats].astype("<f2").tobytes(), _rounded_rake(rake, seating, real), Menu())
+    if prizes:
+        question = question._replace(payoff=Payoff.of(table, big_blind, prizes), seats=tuple(seats))
     usual = usual_actions(seating)
     wanted = None if used is None else seating.most if all_in else _counterpart(used, real, seating, usual)
     stands_in = not graded and wanted is not None and wanted > seating.owed

@@ -1,7 +1,8 @@
 """The preflop solver's rounds. Each is one walk of the tree that updates every player.
 
 A range gives each class the chance that one of its combos is played this way. Cards are removed between each pair of
-players, and not among three. Values are counterfactual, and in big blinds.
+players, and not among three. Values are counterfactual, and in big blinds. With prizes, what happens after a player
+folds still matters to them, so everyone has a value at every node.
 """
 
 from typing import NamedTuple
@@ -13,13 +14,15 @@ from theread.engine.betting import NOBODY, SEATS
 from theread.engine.jit import borrowing, inlined, kernel
 from theread.engine.lanes import if_positive, larger, load, spread, store, total
 from theread.solver.passes import discounts
+from theread.solver.preflop.ends import Contest, End
 from theread.solver.preflop.realisation import CLASSES, POWERS
 from theread.solver.preflop.tree import DEEPEST, MOST_ACTIONS, Node
 
 USED, ROW = 176, 192  # A row's classes fill so many places, in whole lanes. It has room for whole fours of lanes.
-# A depth has these rows in the scratch space. The first five describe a range to each class: the range itself, how
-# much of it a class meets and beats, and what its make-up adds to a class in it and to one that faces it.
-_MET, _WON, _WITHIN, _FACING, _DESCRIBED = range(ROW, 6 * ROW, ROW)
+# A depth has these rows in the scratch space. The first six describe a range to each class: the range itself, how
+# much of it a class meets, beats and ties, and what its make-up adds to a class in it and to one that faces it.
+_MET, _WON, _TIED, _WITHIN, _FACING, _DESCRIBED = range(ROW, 7 * ROW, ROW)
+_MADE_UP = _WITHIN + USED  # The range's make-up is in the places that this row has spare.
 _GONE = _DESCRIBED  # This is the product of _MET over those who have folded.
 _VALUES = _GONE + ROW  # There is one for each seat.
 _STRATEGY, _ACTIONS = _VALUES + SEATS * ROW, _VALUES + (SEATS + MOST_ACTIONS) * ROW
@@ -27,10 +30,12 @@ _DEPTH = _ACTIONS + MOST_ACTIONS * ROW
 _FIRST = DEEPEST * _DEPTH  # Each seat's first range is described from here.
 _SHARES = _FIRST + SEATS * _DESCRIBED  # Each seat has a row for its share of one pot.
 _SUMS = _SHARES + SEATS * ROW
-SCRATCH = _SUMS + LANES
+_MIXED = _SUMS + LANES  # This is the mean make-up of a seat's opponents.
+SCRATCH = _MIXED + LANES
 _TINY = 1e-12
-# Any hand slips into an action this often if it is the one that loses least by it, and others less as they lose more.
-_SLIP, _SLIP_POT, _SLIP_AMOUNT = 0.04, 0.05, 0.01
+# A hand slips into an action less often as it loses more by it, on the scale of these shares of the pot and the action.
+_SLIP_POT, _SLIP_AMOUNT = 0.05, 0.01
+NOTES = 3  # A node's notes are rows: the share of its last action, that action's gain over the first, and the reach.
 
 
 class Tables(NamedTuple):
@@ -43,6 +48,8 @@ class Tables(NamedTuple):
     cubics: Floats  # These three are the `gains`.
     range_weights: Floats
     by_range: Floats
+    ties: Floats  # They are laid out as the equities are. These two are empty unless there are prizes.
+    crowding_terms: Floats  # They take the place of `crowding`.
 
 
 class Work(NamedTuple):
@@ -54,11 +61,16 @@ class Work(NamedTuple):
     scratch: Floats
     strategy: Floats  # [action, class]: the root's, averaged over the rounds
     values: Floats  # These are the same, for the values of its actions.
+    ends: Records  # These two are empty if only chips are at stake.
+    contests: Records
+    notes: Floats  # [node, note, class], averaged over the rounds, or empty if only the root is wanted
 
 
 @kernel
-def learn(work: Work, tables: Tables, seats: int, pot: float, rounds: int) -> None:
+def learn(work: Work, tables: Tables, seats: int, pot: float, rounds: int, slip: float) -> None:
+    """At the root, the hand that loses least by an action is made to take it for the share ``slip``."""
     nodes, scratch, nonzero = work.nodes, work.scratch, np.empty(CLASSES, dtype=np.int64)
+    everyone = -1 if len(work.ends) else 0  # It masks the seats that have a value even after folding.
     empty = np.zeros(DEEPEST, dtype=np.int64)  # At each depth, so many players have no hand left that plays this way.
     for seat in range(seats):
         for hand in range(0, USED, LANES):
@@ -73,11 +85,13 @@ def learn(work: Work, tables: Tables, seats: int, pot: float, rounds: int) -> No
             if at:
                 gone = _enter(nodes[node.parent], node, tables, scratch, nonzero)
                 empty[node.depth] = empty[node.depth - 1] + gone
-            if node.actor == NOBODY and empty[node.depth] < 2:
+            if node.actor == NOBODY and empty[node.depth] < 2 and everyone:
+                _settle_prizes(node, work.ends[at], work.contests, tables, scratch, seats)
+            elif node.actor == NOBODY and empty[node.depth] < 2:
                 _settle(node, tables, scratch, seats)
             else:
                 for seat in range(seats):
-                    for hand in range(0, USED * (node.live >> seat & 1), LANES):
+                    for hand in range(0, USED * ((node.live | everyone) >> seat & 1), LANES):
                         store(scratch, node.depth * _DEPTH + _VALUES + seat * ROW + hand, spread(0))
                 if empty[node.depth] < 2:  # Otherwise every value below is 0.
                     _choose(node, work.regrets, work.locks, work.lock_starts[at], scratch)
@@ -86,11 +100,14 @@ def learn(work: Work, tables: Tables, seats: int, pot: float, rounds: int) -> No
             done, at = at, node.end
             while done and nodes[done].end == at:
                 parent = nodes[done].parent
-                _leave(nodes[parent], nodes[done], scratch, seats)
+                _leave(nodes[parent], nodes[done], scratch, seats, everyone)
                 if nodes[parent].end == at:
-                    _update(nodes[parent], work.regrets, work.locks, work.lock_starts[parent], scratch, kept)
+                    scale = 1.0
+                    if len(work.notes):
+                        scale = _note(nodes[parent], work.notes, parent * NOTES * ROW, scratch, seats, averaged)
+                    _update(nodes[parent], work.regrets, work.locks, work.lock_starts[parent], scratch, kept, scale)
                 done = parent
-        _record(work, seats, pot, averaged)
+        _record(work, seats, pot, averaged, slip)
 
 
 @inlined
@@ -109,9 +126,24 @@ def _sum_rows(table: Floats, scratch: Floats, start: int) -> None:
 
 
 @borrowing
+def _weigh_rows(table: Floats, scratch: Floats, start: int, classes: Ints, out: int) -> None:
+    """Add up the rows of these classes, each times its weight in the range."""
+    for hand in range(0, ROW, 4 * LANES):
+        a = b = c = d = spread(0)
+        for own in classes:
+            weight, row = spread(scratch[np.uint64(start + own)]), own * ROW + hand
+            a, b = a + weight * load(table, row), b + weight * load(table, row + LANES)
+            c, d = c + weight * load(table, row + 2 * LANES), d + weight * load(table, row + 3 * LANES)
+        store(scratch, out + hand, a)
+        store(scratch, out + hand + LANES, b)
+        store(scratch, out + hand + 2 * LANES, c)
+        store(scratch, out + hand + 3 * LANES, d)
+
+
+@borrowing
 def _describe(tables: Tables, scratch: Floats, start: int, shown: bool, nonzero: Ints) -> bool:
     """Fill the range's _MET and, if it is shown down, its other rows. Say whether the range is empty."""
-    count, removal, equities = 0, tables.removal, tables.equities
+    count, removal = 0, tables.removal
     _sum_rows(tables.by_rank, scratch, start)
     for hand in range(0, USED, LANES):
         met = load(scratch, start + hand) * spread(1 / 1225)
@@ -123,20 +155,14 @@ def _describe(tables: Tables, scratch: Floats, start: int, shown: bool, nonzero:
     for own in range(CLASSES):
         nonzero[np.uint64(count)] = own
         count += scratch[np.uint64(start + own)] > _TINY
-    for hand in range(0, ROW, 4 * LANES):
-        a = b = c = d = spread(0)
-        for own in nonzero[:count]:
-            weight, row = spread(scratch[np.uint64(start + own)]), own * ROW + hand
-            a, b = a + weight * load(equities, row), b + weight * load(equities, row + LANES)
-            c, d = c + weight * load(equities, row + 2 * LANES), d + weight * load(equities, row + 3 * LANES)
-        store(scratch, start + _WON + hand, a)
-        store(scratch, start + _WON + hand + LANES, b)
-        store(scratch, start + _WON + hand + 2 * LANES, c)
-        store(scratch, start + _WON + hand + 3 * LANES, d)
+    _weigh_rows(tables.equities, scratch, start, nonzero[:count], start + _WON)
+    if len(tables.ties):
+        _weigh_rows(tables.ties, scratch, start, nonzero[:count], start + _TIED)
     _sum_rows(tables.by_kind, scratch, start)
     by_range, kinds, whole = tables.by_range, len(tables.by_kind) // ROW, scratch[_SUMS]
     for kind in range(kinds):
         scratch[_SUMS + kind] = np.sqrt(scratch[_SUMS + kind] / whole if count else 0.1 + 0.9 * (kind == 0))
+        scratch[start + _MADE_UP + kind] = scratch[_SUMS + kind]
     for hand in range(0, USED, LANES):
         within = facing = spread(0)
         for kind in range(kinds):
@@ -195,11 +221,11 @@ def _others(node: Node, scratch: Floats, seats: int, seat: int, factor: float, o
 
 
 @borrowing
-def _leave(parent: Node, node: Node, scratch: Floats, seats: int) -> None:
+def _leave(parent: Node, node: Node, scratch: Floats, seats: int, everyone: int) -> None:
     here, above = node.depth * _DEPTH, parent.depth * _DEPTH
     for seat in range(seats):
         own = above + (_ACTIONS + node.action * ROW if seat == parent.actor else _VALUES + seat * ROW)
-        if node.live >> seat & 1:
+        if (node.live | everyone) >> seat & 1:
             for hand in range(0, USED, LANES):
                 value = load(scratch, here + _VALUES + seat * ROW + hand)
                 store(scratch, own + hand, value if seat == parent.actor else value + load(scratch, own + hand))
@@ -208,7 +234,7 @@ def _leave(parent: Node, node: Node, scratch: Floats, seats: int) -> None:
 
 
 @borrowing
-def _update(node: Node, regrets: Floats, locks: Floats, lock: int, scratch: Floats, kept: float) -> None:
+def _update(node: Node, regrets: Floats, locks: Floats, lock: int, scratch: Floats, kept: float, scale: float) -> None:
     here, start, zero = node.depth * _DEPTH, node.regrets * USED, spread(0)
     for hand in range(0, USED, LANES):
         value = load(scratch, here + _ACTIONS + hand)
@@ -227,7 +253,7 @@ def _update(node: Node, regrets: Floats, locks: Floats, lock: int, scratch: Floa
             for action in range(node.children):
                 at = start + hand * node.children + action * LANES
                 gained = load(scratch, here + _ACTIONS + action * ROW + hand) - free
-                store(regrets, at, larger(load(regrets, at), zero) * spread(kept) + gained)
+                store(regrets, at, larger(load(regrets, at), zero) * spread(kept) + spread(scale) * gained)
         store(scratch, here + _VALUES + node.actor * ROW + hand, value)
 
 
@@ -235,8 +261,14 @@ def _update(node: Node, regrets: Floats, locks: Floats, lock: int, scratch: Floa
 def _share(node: Node, tables: Tables, scratch: Floats, seats: int, seat: int, claimants: int, opponents: int) -> None:
     """Give a seat's share of a pot. Among several, the odds against it add, and what it realises is averaged."""
     one, half, cubics, own = spread(1), spread(0.5), tables.cubics, _range_of(node, seat)
+    terms, kinds = tables.crowding_terms, len(tables.by_kind) // ROW
+    fitted = min((opponents - 2) * (kinds + 2) * ROW, len(terms) - (kinds + 2) * ROW)
+    store(scratch, _MIXED, spread(0))
+    for other in range(seats * (opponents > 1 and len(terms) > 0)):
+        weight = spread((other != seat and claimants >> other & 1) / opponents)
+        store(scratch, _MIXED, load(scratch, _MIXED) + weight * load(scratch, _range_of(node, other) + _MADE_UP))
     for hand in range(0, USED, LANES):
-        odds = realised = share = spread(0)
+        odds = squared = longest = realised = share = spread(0)
         for other in range(seats):
             if other != seat and claimants >> other & 1:
                 theirs = _range_of(node, other) + hand
@@ -254,8 +286,17 @@ def _share(node: Node, tables: Tables, scratch: Floats, seats: int, seat: int, c
                     share = larger(equity + gain, spread(0))
                 if opponents > 1:
                     odds, realised = odds + one / equity - one, realised + share / equity
-        if opponents > 1:
+                    alone = one / equity - one
+                    squared, longest = squared + alone * alone, larger(longest, alone)
+        if opponents > 1 and len(terms):
+            row, factor = fitted + hand, spread(0)
+            for kind in range(kinds):
+                factor += spread(scratch[_MIXED + kind]) * load(terms, row + kind * ROW)
+            apart = load(terms, row + kinds * ROW) + load(terms, row + (kinds + 1) * ROW) * squared / odds
+            odds = larger(odds * factor + apart, longest)
+        elif opponents > 1:
             odds *= load(tables.crowding, (opponents - 2) * ROW + hand)
+        if opponents > 1:
             share = realised / (spread(opponents) * (one + larger(odds, spread(0))))
         store(scratch, _SHARES + seat * ROW + hand, share if opponents else one)
 
@@ -298,7 +339,84 @@ def _settle(node: Node, tables: Tables, scratch: Floats, seats: int) -> None:
 
 
 @borrowing
-def _record(work: Work, seats: int, pot: float, kept: float) -> None:
+def _mean(node: Node, tables: Tables, scratch: Floats, seat: int) -> float:
+    """Give the mean of the seat's row of shares over its range."""
+    weights = summed = spread(_TINY / LANES)
+    for hand in range(0, USED, LANES):
+        weight = load(scratch, _range_of(node, seat) + hand) * load(tables.combos, hand)
+        weights, summed = weights + weight, summed + weight * load(scratch, _SHARES + seat * ROW + hand)
+    return total(summed) / total(weights)
+
+
+@borrowing
+def _add(scratch: Floats, out: int, base: float, factor: float, shares: int) -> None:
+    for hand in range(0, USED, LANES):
+        added = spread(base) + spread(factor) * load(scratch, shares + hand)
+        store(scratch, out + hand, load(scratch, out + hand) + added)
+
+
+@borrowing
+def _settle_prizes(node: Node, end: End, contests: Records, tables: Tables, scratch: Floats, seats: int) -> None:
+    """A player who has folded gains by who wins, which is taken from the whole ranges, whatever their own cards.
+
+    What three or more hands realise of a flop is rough, so those shares are scaled to add up to 1.
+    """
+    values = node.depth * _DEPTH + _VALUES
+    for seat in range(seats):
+        for hand in range(0, USED, LANES):
+            store(scratch, values + seat * ROW + hand, spread(end.base[seat]))
+    for index in range(end.first, end.last):
+        contest: Contest = contests[index]
+        whole = 0.0
+        for seat in range(seats):
+            scratch[_SUMS + seat] = 0
+            if contest.seats >> seat & 1:
+                _share(node, tables, scratch, seats, seat, contest.seats, contest.players - 1)
+                scratch[_SUMS + seat] = _mean(node, tables, scratch, seat)
+                whole += scratch[_SUMS + seat]
+        for seat in range(seats):
+            watched = 0.0
+            for winner in range(seats * (contest.seats == node.live)):
+                watched += scratch[_SUMS + winner] / whole * end.watching[winner, seat]
+            if contest.gains[seat] or watched:
+                gain = contest.gains[seat] / (whole if contest.players > 2 and not end.all_in else 1.0)
+                _add(scratch, values + seat * ROW, watched, gain, _SHARES + seat * ROW)
+    split = 0.0
+    for seat in range(seats * end.splits):
+        for other in range(seats):
+            if seat != other and (node.live >> seat) & (node.live >> other) & 1:
+                for hand in range(0, USED, LANES):
+                    theirs = _range_of(node, other) + hand
+                    tied = load(scratch, theirs + _TIED) / (load(scratch, theirs + _MET) + spread(_TINY))
+                    store(scratch, _SHARES + seat * ROW + hand, tied)
+                split += _mean(node, tables, scratch, seat) / 2
+    for seat in range(seats):
+        own, live = values + seat * ROW, node.live >> seat & 1
+        if end.splits:
+            _add(scratch, own, end.split[seat] * split * (1 - live), end.split[seat] * live, _SHARES + seat * ROW)
+        for other in range(seats):
+            met = _range_of(node, other) + _MET
+            for hand in range(0, USED * (other != seat), LANES):
+                store(scratch, own + hand, load(scratch, own + hand) * load(scratch, met + hand))
+
+
+@borrowing
+def _note(node: Node, notes: Floats, start: int, scratch: Floats, seats: int, kept: float) -> float:
+    """Give the factor for the node's regrets by which it goes on learning when the others all but stop reaching it."""
+    here, last, reached = node.depth * _DEPTH, (node.children - 1) * ROW, spread(1e-30)
+    _others(node, scratch, seats, node.actor, 1.0, _SHARES)
+    for hand in range(0, USED * (node.children > 1), LANES):
+        gain = load(scratch, here + _ACTIONS + last + hand) - load(scratch, here + _ACTIONS + hand)
+        at = start + hand
+        for noted in (load(scratch, here + _STRATEGY + last + hand), gain, load(scratch, _SHARES + hand)):
+            store(notes, at, spread(kept) * load(notes, at) + spread(1 - kept) * noted)
+            at += ROW
+        reached += load(notes, at - ROW)
+    return 1 / total(reached)
+
+
+@borrowing
+def _record(work: Work, seats: int, pot: float, kept: float, slip: float) -> None:
     """Average the root's strategy and values, and force its slips for the next round.
 
     Slips keep every action in play, so that the replies to one that the solution drops stay sensible.
@@ -323,5 +441,5 @@ def _record(work: Work, seats: int, pot: float, kept: float) -> None:
         for hand in range(CLASSES if amount >= 0 else 0):
             loss = max(scratch[_SHARES + hand] - values[action * ROW + hand] - least, 0)
             ease = max(1 - loss / (4 * (_SLIP_POT * pot + _SLIP_AMOUNT * amount)), 0)
-            work.locks[action * ROW + hand] = _SLIP * ease * ease * ease * ease
+            work.locks[action * ROW + hand] = slip * ease * ease * ease * ease
         child = work.nodes[child].end

@@ -16,6 +16,7 @@ from theread.equity.preflop import EXAMPLES, class_equities, multiway_equities, 
 from theread.ranges.boards import THREES
 
 COEFFICIENTS_PATH = Path(__file__).with_name("realisation.npz")
+CROWDING_PATH = Path(__file__).with_name("crowding.npz")
 CLASSES, POWERS = 169, 4
 # A depth is the logarithm of 1 plus the stack over the pot. The fit is straight between the knots, and 0 at the first.
 KNOTS = np.log1p([0, 1, 3, 8, 20, 60])
@@ -56,6 +57,12 @@ def kinds() -> Weights:
 
 def make_up(shares: Weights) -> Weights:
     return np.asarray(np.sqrt(kinds() @ shares))
+
+
+def crowding_terms() -> Weights:
+    """Give the odds against a hand among several, as [opponents - 2, term, class]. `make_crowding` names the terms."""
+    with np.load(CROWDING_PATH) as stored:
+        return np.asarray(stored["terms"], dtype=np.float64)
 
 
 def range_weight(depths: Weights) -> Weights:

@@ -21,6 +21,7 @@ MOST_ACTIONS, DEEPEST = 6, 96
 USUAL_NODES, _MOST_NODES, _MOST_POTS = 1400, 50_000, 4
 # Each is how many new players may come in, how many may call one raise, and whether the tree is lean.
 LIMITS = ((3, SEATS, False), (3, 2, False), (2, SEATS, False), (2, SEATS, True), (1, SEATS, True), (1, 2, True))
+_PUSH_OR_FOLD = -1  # This stands in place of the callers where no one may do anything but fold or go all in.
 _LAST_KNOT = float(KNOTS[-1])
 _COMMITTED = 0.4  # A raise that takes this share of the stack is made all in.
 _ALL_IN_UP_TO = (7.0, 5.0)  # Going all in is an option up to so many pots: as the first raise, and as a later one.
@@ -106,6 +107,13 @@ def usual_actions(seating: Seating) -> list[float]:
     return list(map(float, _first_actions(seating.betting()[0])))
 
 
+def push_or_fold_tree(seating: Seating, most_in: int) -> Records:
+    """Each player folds or goes all in, and once ``most_in`` have gone in, the others fold."""
+    nodes = np.zeros(2 ** (len(seating.stacks) + 1), Node.dtype)
+    count = _grow(nodes, seating.betting().repeat(DEEPEST), FOLDS, False, (most_in, _PUSH_OR_FOLD, False), 0.0, 0.0)
+    return nodes[:count]
+
+
 @kernel
 def _first_actions(betting: Betting) -> Weights:
     amounts = np.empty(MOST_ACTIONS)
@@ -144,6 +152,8 @@ def _options(betting: Betting, first: bool, room: int, callers: int, lean: bool,
         facing_all_in |= betting.stacks[other] <= 0 and betting.bets[other] >= betting.top
     if owed > 0:
         amounts[0], count = FOLDS, 1
+    if callers == _PUSH_OR_FOLD:
+        return add_size(amounts, count, most) if room > 0 else count
     lean &= not first and owed > 0
     if lean and betting.raises > 1 and outbid:
         return count
