@@ -24,12 +24,13 @@ from theread.poker.statistics import RATES
 
 # These parameters lead to their page from any other, so Read and Train give theirs other names.
 _PAGE_OF = {"hand": "hands", "player": "opponents"}
-_DETAILS = (*_PAGE_OF, "view")  # A view that has one of these has a button that leads back.
+_DETAILS = (*_PAGE_OF, "view", "event")  # A view that has one of these has a button that leads back.
 _REWRITING = ("read", "train", "solver")  # These change their own address, which makes no entry in the history.
 # Each page has a folder in views/, a title and a Material icon. The first is the home page.
 PAGES = {
     "overview": ("Overview", "monitoring"),
     "hands": ("Hands", "playing_cards"),
+    "tournaments": ("Tournaments", "trophy"),
     "opponents": ("Opponents", "groups"),
     "read": ("Read", "edit_note"),
     "solver": ("Solver", "account_tree"),

@@ -12,9 +12,12 @@ from theread.progress import Progress
 
 def load_samples(db: Engine, progress: Progress) -> None:
     """Store all that the dashboard needs in order to open."""
-    if "done" not in set(import_table(db)["state"]):
-        samples = sorted(Path(str(files("theread.sample_histories"))).glob("*.phhs"))
-        import_files(db, samples, "Simulated samples", progress=progress)
+    folder, done = Path(str(files("theread.sample_histories"))), import_table(db).query("state == 'done'")
+    tournaments = sorted(folder.glob("simulated-tournament*"))
+    cash = sorted(set(folder.glob("*.phhs")) - set(tournaments))
+    for label, samples in (("Simulated samples", cash), ("Simulated tournaments", tournaments)):
+        if label not in set(done["label"]):
+            import_files(db, samples, label, progress=progress)
     record_simulated_answers(db)
 
 

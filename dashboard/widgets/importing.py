@@ -33,7 +33,7 @@ def _start(label: str, files: list[tuple[str, bytes]], path: str = "") -> None:
 
 def _from_upload() -> None:
     key = f"upload {state.get('imports_started')}"
-    uploads = st.file_uploader("Hand histories, or zip archives of them", accept_multiple_files=True, key=key)
+    uploads = st.file_uploader("Hand histories, summaries or zip archives", accept_multiple_files=True, key=key)
     if st.button("Import files", type="primary", disabled=not uploads or jobs.busy()):
         label = uploads[0].name + f" and {len(uploads) - 1:,} more" * (len(uploads) > 1)
         _start(label, [(upload.name, upload.getvalue()) for upload in uploads])

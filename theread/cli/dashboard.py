@@ -31,6 +31,7 @@ def demo(
     from theread.hands.listing import count_hands
     from theread.hands.reads import replay
     from theread.store.database import data_folder
+    from theread.tournaments.stored import tournaments
 
     target = str(data_folder() / "demo.db")
     if context.find_root().params["db"] not in (None, target):
@@ -42,8 +43,12 @@ def demo(
             study_samples(db, progress)
         elif no_serve:
             replay(db, progress=progress)
-    hands = count_hands(db, Filters())
-    print_outcome(json, {"database": target, "hands": hands}, f"{count(hands, 'simulated hand')} are in {target}")
+    events = tournaments(db)
+    played = sum(event.hands for event in events)
+    cash = count_hands(db, Filters()) - played
+    said = f"{count(cash, 'simulated cash hand')} and {count(len(events), 'simulated tournament')} are in {target}"
+    record = {"database": target, "hands": cash, "tournaments": len(events), "tournament_hands": played}
+    print_outcome(json, record, said)
     if not no_serve:
         from theread.dashboard.launch import serve
 

@@ -11,7 +11,7 @@ from theread.store import log
 from theread.store.schema import seats, tournament_hands
 from theread.tournaments.stored import GROUPED, IN_ORDER, Whose, whose
 
-DECIDING = 5  # hands
+DECIDING = 3  # hands by each measure
 
 
 class Step(NamedTuple):
@@ -49,9 +49,10 @@ class Course:
 
     @property
     def deciding(self) -> list[Step]:
-        """List the hands that moved the most of the stack, in the order of play."""
-        moved = sorted((step for step in self.steps if step.net), key=lambda step: (step.swing, step.nth))
-        return sorted(moved[-DECIDING:])
+        """List the hands that moved the largest share of the stack or the most chips, in the order of play."""
+        moved = [step for step in self.steps if step.net]
+        by_share, by_chips = sorted(moved, key=lambda step: step.swing), sorted(moved, key=lambda step: abs(step.net))
+        return sorted({*by_share[-DECIDING:], *by_chips[-DECIDING:]})
 
     def as_record(self) -> dict[str, Any]:
         steps = [

@@ -25,7 +25,7 @@ from theread.tournaments.stored import Whose, gather, load, whose
 from theread.tournaments.tournament import Sources, Tournament, merged
 
 MOST_PRIZES, LARGEST_COUNT = 10_000, 10_000_000
-_COUNTS = ("entries", "entrants", "place")
+COUNTS = ("entries", "entrants", "place")
 _LABELS = {"started_at": "start", "buy_in": "buy-in", "rebuys": "cost of rebuys", "chips": "chips in play"}
 
 
@@ -91,7 +91,7 @@ def _with(site: str, number: str, sources: Sources, typed: Mapping[str, str]) ->
         try:
             if name == "prizes":
                 stated |= {each.money for each in read_prizes(text).sums}
-            elif ENTERED[name] is str or name in _COUNTS:
+            elif ENTERED[name] is str or name in COUNTS:
                 said[name] = _plain(name, text)
             else:
                 said[name], currency = sum_of(text)
@@ -115,7 +115,7 @@ def _with(site: str, number: str, sources: Sources, typed: Mapping[str, str]) ->
 
 
 def _plain(name: str, text: str) -> Any:
-    if name in _COUNTS:
+    if name in COUNTS:
         digits = re.sub(r"(?<=\d)[,. ](?=\d{3}\b)", "", text)
         if not (digits.isdecimal() and len(digits) < 9 and 1 <= int(digits) <= LARGEST_COUNT):
             raise ValueError(f"{text!r:.40} is not a whole number from 1 to {LARGEST_COUNT:,}")
@@ -177,8 +177,14 @@ def _amounts(prizes: Prizes, event: Tournament) -> list[int]:
     if not prizes.percent:
         return amounts
     pool = event.pool
-    if pool is None and event.buy_in and event.entrants and event.fee is not None:
-        pool = event.entrants * (event.buy_in - event.fee - (event.bounty or 0))
+    if (
+        pool is None
+        and event.buy_in
+        and event.entrants
+        and event.fee is not None
+        and bool(event.bounty) == event.knockout
+    ):
+        pool = event.entrants * (event.buy_in - (event.fee or 0) - (event.bounty or 0))
     if not pool:
         raise ValueError("percentages need the pool: give the buy-in, its fee and the entrants, or give amounts")
     shares = [int(Fraction(pool * amount, sum(amounts))) // CENT * CENT for amount in amounts]

@@ -152,6 +152,7 @@ def merged(site: str, number: str, sources: Sources) -> Tournament:
     currency = entered.money or bought_in or paid_in or price.money
     prizes, tickets = _prizes(entered, reports, sources.turns, pool)
     knockout = bool(entered.bounties) or any(each.knockout for each in reports)
+    fee = None if knockout and price.bounty is None else price.fee  # Either part of the price may hold the bounty.
     own = _result(sources, entered, prizes, tickets)
     if any(each.satellite for each in reports):
         kind = "satellite"
@@ -165,7 +166,7 @@ def merged(site: str, number: str, sources: Sources) -> Tournament:
         site=site, number=number, name=_text(entered.name, *(each.name for each in reports)), kind=kind,
         game=min(games) if len(games) == 1 else "", started_at=started_at, local_time=local_time,
         simulated=site == SIMULATED or any(each.simulated for each in sources.dealt), knockout=knockout,
-        currency=currency, buy_in=price.buy_in, fee=_first(entered.fee, price.fee), bounty=price.bounty,
+        currency=currency, buy_in=price.buy_in, fee=_first(entered.fee, fee), bounty=price.bounty,
         entrants=entrants, prize_currency=entered.money or paid_in or currency, pool=pool, prizes=tuple(prizes),
         tickets=tickets, chips=entered.chips, player=own.player, entries=own.entries or 1, rebuys=own.rebuys or 0,
         place=own.place, prize=own.prize, with_bounties=own.with_bounties,

@@ -84,7 +84,7 @@ def finding(record: Record) -> str:
         return f"{start} That is worse than luck would explain."
     if high < 0:
         return f"{start} That is a loss beyond luck, but only before what is left out below."
-    return f"{start} That is too few to tell a winning player from a losing one."
+    return f"{start} These results cannot yet tell a winning player from a losing one."
 
 
 def caveats(record: Record) -> list[str]:

@@ -39,6 +39,7 @@ COLUMNS = {
     "imported": st.column_config.NumberColumn("Imported", format="localized"),
     "duplicates": st.column_config.NumberColumn("Duplicates", format="localized"),
     "refused": st.column_config.NumberColumn("Refused", format="localized"),
+    "summaries": st.column_config.NumberColumn("Summaries", format="localized"),
     "state": st.column_config.TextColumn("State"),
 }
 MOST_FOLDERS, MOST_REASONS = 3, 12
@@ -75,6 +76,8 @@ def show_import(report: dict[str, Any]) -> None:
             ),
         ]
     )
+    if summed_up := report["summaries"] + report["duplicate_summaries"]:
+        note(f"Tournament summaries: {report['summaries']:,} new, and {report['duplicate_summaries']:,} already here.")
     if report["carried_on"] is not None:
         note(f"This finishes import {refused.import_id}. Stored before it was stopped: {report['carried_on']:,}.")
     if report["corrected"]:
@@ -85,6 +88,8 @@ def show_import(report: dict[str, Any]) -> None:
     with toolbar():
         if report["imported"]:
             page_button("See the results", "arrow_forward", "overview")
+        if summed_up:
+            page_button("See the tournaments", "arrow_forward", "tournaments")
         offer_every_refusal(refused)
 
 

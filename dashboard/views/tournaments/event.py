@@ -1,0 +1,109 @@
+"""One tournament: its result, the stack hand by hand, and the hands that decided it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from theread.dashboard import data
+from theread.dashboard.links import back_button, hand_url, page_url
+from theread.dashboard.theme import AMBER, GREEN, GREY
+from theread.dashboard.views.tournaments import forms
+from theread.dashboard.widgets.blocks import (
+    empty_state,
+    figures,
+    heading,
+    list_html,
+    minus,
+    note,
+    section,
+    switch,
+    toolbar,
+)
+from theread.dashboard.widgets.cards import cards_html
+from theread.dashboard.widgets.charts import show_chart
+from theread.poker.words import spell_time
+from theread.tournaments import words
+from theread.tournaments.course import Course, Step, course
+from theread.tournaments.stored import tournament
+
+ROWS = 25
+DECIDING, ALL_INS, EVERY = "The hands that decided it", "All-ins", "Every hand"
+
+
+def show(site: str, number: str, edit: str) -> None:
+    if (event := data.report(tournament, site, number)) is None:
+        advice = "Its files may have been withdrawn."
+        return empty_state("That tournament is not stored", advice, ("All tournaments", page_url("tournaments")))
+    with toolbar():
+        back_button("tournaments")
+        about = (f"{event.site} #{event.number}", event.kind, spell_time(event.started_at, event.local_time))
+        heading(words.title(event), " · ".join(filter(None, about)), ["Simulated"] * event.simulated)
+    figures([(label, minus(value), detail) for label, value, detail in words.figures(event)])
+    note(" ".join([f"Prizes: {words.prizes(event)}.", *words.doubts(event)]))
+    forms.editors(event, edit)
+    played = data.report(course, event.site, event.number)
+    if played.steps:
+        section("Stack", words.luck(played))
+        show_chart(_stack_chart(played), 280)
+        _hands(played)
+    else:
+        note("None of your hands from this tournament is stored.")
+    if played.left_out:
+        note(f"Left out, since the files do not give the stack or the result: {words.count(played.left_out, 'hand')}.")
+
+
+def _stack_chart(played: Course) -> Any:
+    """A point is the stack as its hand began, and the last is the stack after the last hand."""
+    last = played.steps[-1]
+    after = last._replace(nth=last.nth + 1, stack=last.stack + last.net, net=0, luck=None, cards="")
+    frame = pd.DataFrame(
+        {
+            "Hand": step.nth, "Stack": step.stack / step.big_blind, "Chips": words.chips(step.stack),
+            "Big blind": words.chips(step.big_blind), "Cards": step.cards, "Won": step.net / step.big_blind,
+            "all_in": step.luck is not None,
+        }
+        for step in (*played.steps, after)
+    )  # fmt: skip
+    axis = alt.Axis(format=",d", tickMinStep=1, tickCount=10)
+    scale = alt.Scale(nice=False, zero=False)
+    base = alt.Chart(frame).encode(x=alt.X("Hand:Q", title="Hand. A dot marks an all-in.", scale=scale, axis=axis))
+    stack = base.encode(y=alt.Y("Stack:Q", title="Big blinds"))
+    pointer = alt.selection_point(nearest=True, on="pointerover", fields=["Hand"], empty=False, clear="pointerout")
+    tips: list[Any] = ["Hand:Q", "Cards:N", "Chips:N", "Big blind:N"]
+    tips += [alt.Tooltip(f"{name}:Q", title=f"{name}, bb", format=",.1f") for name in ("Stack", "Won")]
+    return alt.layer(
+        stack.mark_line(color=GREEN, strokeWidth=2.2),
+        stack.transform_filter(alt.datum.all_in).mark_circle(color=AMBER, size=60, opacity=1),
+        base.mark_rule(color=GREY)
+        .encode(opacity=alt.when(pointer).then(alt.value(1)).otherwise(alt.value(0)), tooltip=tips)
+        .add_params(pointer),
+    )
+
+
+def _hands(played: Course) -> None:
+    bar = toolbar()
+    with bar:
+        view = switch("Hands", (DECIDING, ALL_INS, EVERY), key="tournament hands")
+        if view == DECIDING:
+            note("These moved the largest share of your stack, or the most chips. Click one to replay it.")
+    steps = {DECIDING: played.deciding, ALL_INS: played.all_ins, EVERY: played.steps}[view]
+    pages = -(-len(steps) // ROWS)
+    first = ROWS * (bar.pagination(pages, key=f"tournament {view} {pages}") - 1) if pages > 1 else 0
+    st.html(_steps_html(steps[first : first + ROWS]))
+
+
+def _steps_html(steps: Sequence[Step]) -> str:
+    titles = ["Hand", "Cards", "Board", "Big blind", "Stack, bb", "Won, chips", "Won, bb", "All-in luck, bb"]
+    rows = []
+    for step in steps:
+        tone = "tr-muted" if not step.net else "tr-won" if step.net > 0 else "tr-lost"
+        cells = [f"{step.nth:,}", cards_html(step.cards, small=True), cards_html(step.board, small=True)]
+        cells += [words.chips(step.big_blind), f"{step.stack / step.big_blind:,.1f}"]
+        cells += [minus(words.chips(step.net, signed=True))]
+        cells += [f'<span class="{tone}">{minus(f"{step.net / step.big_blind:+,.1f}")}</span>']
+        cells += ["" if step.luck is None else minus(f"{step.luck / step.big_blind:+,.1f}")]
+        rows.append((hand_url(step.hand), cells))
+    return list_html(titles, rows, right=titles[3:])
