@@ -18,6 +18,7 @@ _SUM = re.compile(
 )
 _FREE = re.compile(r"free(?:roll)?|gratuit|ticket(?: only)?", re.IGNORECASE)
 _FACE_VALUE = re.compile(rf"ticket (.+)|(.+) (?:entry|ticket)|entry \((.+)\)|[{_SIGNS}]", re.IGNORECASE)
+_IN_KIND = re.compile(r"\b(?:ticket|entry|seat|package|token)", re.IGNORECASE)
 _SATELLITE = re.compile(r"\b(?:(?:mega|super)?sat(?:ellite)?|qualif\w*)\b", re.IGNORECASE)
 _KNOCKOUT = re.compile(r"\b(?:P?KO|knock-?out|bounty)\b", re.IGNORECASE)
 
@@ -55,7 +56,8 @@ class Report:
     bounties: int | None = None
     ticket: str = ""
     ticket_value: int | None = None
-    others: dict[str, list[Any]] = field(default_factory=dict)  # A summary for nobody has each name's `Finish`.
+    # A summary that was written for nobody has each name's place, prize, ticket and number of entries.
+    others: dict[str, list[Any]] = field(default_factory=dict)
 
     def as_json(self) -> str:
         said = {name: value for name, empty in _EMPTY.items() if (value := getattr(self, name)) != empty}
@@ -108,8 +110,10 @@ def sum_of(text: str) -> Sum:
 
 
 def is_ticket(award: str) -> bool:
-    """An award in words is a ticket or a seat. One without any is an amount, though perhaps a damaged one."""
-    return not _SUM.fullmatch(award) and re.search(r"[^\W\d_]{4}", award) is not None
+    """An award in words is a ticket or a seat. One that starts with an amount is cash unless it says otherwise."""
+    if _SUM.match(award):
+        return _IN_KIND.search(award) is not None
+    return re.search(r"[^\W\d_]{4}", award) is not None
 
 
 def face_value(ticket: str, money: str) -> int | None:

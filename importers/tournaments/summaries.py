@@ -4,7 +4,7 @@ A summary may stand alone in a file, among other summaries, or between hands.
 """
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -104,7 +104,7 @@ class _Lines:
         except ValueError as error:
             raise LineError(str(error), self._offset) from None
         for offset in sorted(self._unread):  # Such a line may tell of money, which must not be lost without a word.
-            if re.search(r"\d", self.all[offset]):
+            if re.search(r"\d|[^.!]$", self.all[offset]):
                 raise LineError(f"this line of the summary is not understood: {self.all[offset]!r:.80}", offset)
 
 
@@ -177,7 +177,7 @@ def _stars(lines: _Lines, report: Report) -> None:
     about = lines.all[0].partition(",")[2].strip()
     report.game = _game(about)
     report.satellite = lines.first(".*Satellite|Target Tournament .*") is not None
-    report.price_as(lines.needed("(?:Buy-In: ?|(?=Freeroll))(.+)", "the buy-in")[1].removesuffix(" Buy-In"))
+    report.price_as(lines.needed("(?:(?:Freeroll )?Buy-In: ?|(?=Freeroll$))(.+)", "the buy-in")[1])
     report.entrants = _count(lines.needed(r"(\d[\d,]*) players", "the players")[1])
     if found := lines.first("Total Prize Pool: ?(.+)"):
         report.satellite |= is_ticket(found[1])
@@ -193,22 +193,22 @@ def _stars(lines: _Lines, report: Report) -> None:
         value = None
     listed = [_listed(report, found, seat) for found in lines.each(_LISTED)]
     report.prizes, report.tickets = prize_list([finish for _, finish in listed], report.pool)
-    if not (own := lines.first(f"You finished in {_PLACE} place.*")):
-        for name, finish in listed:
-            if finish.prize is not None:  # A player who entered twice is listed twice, with the better place first.
-                report.others.setdefault(name, list(finish))
-    else:
-        report.place = _count(own[1])
-        if not (there := [(name, finish) for name, finish in listed if finish.place == report.place]):
-            raise ValueError(f"the summary's list of players has no place {report.place:,}")
-        report.player = there[0][0] if len(there) == 1 else ""
-        entries = [finish for name, finish in listed if name == report.player] or [there[0][1]]
-        if all(finish.prize is not None for finish in entries):
-            report.prize, report.ticket = sum(finish.prize or 0 for finish in entries), entries[0].ticket
-            report.ticket_value = value if report.ticket == seat else face_value(report.ticket, report.money)
-        else:  # Another entry is still playing.
-            report.place = None
-        report.entries, report.rebuys = 1, 0
+    entries: dict[str, list[Finish]] = defaultdict(list)  # A player who entered twice is listed twice.
+    for name, finish in listed:
+        entries[name].append(finish)
+    results = {
+        name: (own[0].place, sum(finish.prize or 0 for finish in own), own[0].ticket, len(own))
+        for name, own in entries.items()
+        if all(finish.prize is not None for finish in own)
+    }
+    if not (found := lines.first(f"You finished in {_PLACE} place.*")):
+        report.others = {name: list(result) for name, result in results.items()}
+    elif not (there := [name for name, finish in listed if finish.place == _count(found[1])]):
+        raise ValueError(f"the summary's list of players has no place {found[1]:.20}")
+    elif there[0] in results:  # Otherwise another entry is still playing. Those who tie win the same.
+        report.player, report.rebuys = there[0] if len(there) == 1 else "", 0
+        report.place, report.prize, report.ticket, report.entries = results[there[0]]
+        report.ticket_value = value if report.ticket == seat else face_value(report.ticket, report.money)
     _read_stars_remarks(lines, report)
 
 
@@ -259,7 +259,7 @@ def _ggpoker(lines: _Lines, report: Report) -> None:
         _pool(report, found[1])
     report.started_at = played_at(lines.needed("Tournament started (.+)", "the start")[1], "UTC")
     report.local_time = True
-    listed = lines.first(f"{_PLACE} ?: (.+?), .*")
+    listed = lines.first(f"{_PLACE} ?: (.+?), (.*)")
     finished = lines.first(f"You finished the tournament in {_PLACE} place.*") or listed
     report.player, report.place = listed[2] if listed else "", _count(finished[1]) if finished else None
     again = lines.first(r".*You (?:made|have re-entered) (\d+)(?:(?: re)?-entr| time).*")
@@ -268,6 +268,8 @@ def _ggpoker(lines: _Lines, report: Report) -> None:
         report.place, report.ticket = None, f"A seat in {found[1]}"
     total = r".*received a total of (.+?)\.?"
     found = lines.first(total) if report.ticket else lines.needed(total, "the winnings")
+    if found and not found[0].endswith(".") and not (listed and listed[3] == found[1]):
+        raise ValueError("the summary is cut off in its winnings")
     if found and not found[1].lower().endswith("chips"):
         for award in found[1].split(" + "):
             _award(report, award)

@@ -177,13 +177,8 @@ def _amounts(prizes: Prizes, event: Tournament) -> list[int]:
     if not prizes.percent:
         return amounts
     pool = event.pool
-    if (
-        pool is None
-        and event.buy_in
-        and event.entrants
-        and event.fee is not None
-        and bool(event.bounty) == event.knockout
-    ):
+    parted = event.fee is not None and bool(event.bounty) == event.knockout
+    if pool is None and parted and event.buy_in and event.entrants:
         pool = event.entrants * (event.buy_in - (event.fee or 0) - (event.bounty or 0))
     if not pool:
         raise ValueError("percentages need the pool: give the buy-in, its fee and the entrants, or give amounts")

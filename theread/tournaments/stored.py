@@ -181,11 +181,10 @@ def gather(connection: Connection, who: Whose, key: Key | None = None) -> dict[K
 
 
 def _own_result(report: Report, site: str, who: Whose, seated_as: str) -> Report | None:
-    for name, (place, prize, ticket) in report.others.items():
+    for name, (place, prize, ticket, entries) in report.others.items():
         if name == seated_as or who.is_named(site, name):
-            return Report(
-                player=name, place=place, prize=prize, ticket=ticket, ticket_value=face_value(ticket, report.money)
-            )
+            value = face_value(ticket, report.money)
+            return Report(player=name, entries=entries, place=place, prize=prize, ticket=ticket, ticket_value=value)
     if report.place is None and report.prize is None:
         return None
     # A hero who was named on other sites only has said nothing about this one.

@@ -51,6 +51,7 @@ def test_rebuys_and_re_entries_are_counted():
     assert said(STARS + "You made 2 rebuys and 1 addons for a total of USD 3,000.00.", "rebuys") == [3000]
     twice = STARS.replace("2: Ann (", "2: Ann [2] (").replace("4: Dee", "4: Ann")
     assert said(twice + "You made 1 re-entries for a total of $1,050.00.", "entries", "player") == [2, "Ann"]
+    assert said(twice.replace("$1,400.00 (35%)", "still playing").replace("2nd", "4th"), "place") == [None]
     assert said(GG, "entries", "with_bounties", "name") == [3, True, "Owls, Larks $10.80 [Turbo]"]
 
 
@@ -75,6 +76,9 @@ def test_prizes_are_known_only_when_all_are():
         (winamax("12.7"), 10, "lost its currency"),
         (winamax("1x2€"), 10, "not an amount"),
         (winamax(buy_in="4.50\ufffd + 0.50\ufffd"), 2, "not an amount"),
+        (winamax("12€ extra"), 10, "not an amount"),
+        (winamax() + "You wo", 11, "not understood"),
+        (GG[:-4], 7, "cut off in its winnings"),
         (winamax(place=121), 9, "place 121 among 120"),
         (STARS + "You were refunded $5.", 12, "not understood"),
         (STARS.replace("in 2nd", "in 9th"), 11, "has no place 9"),
