@@ -45,9 +45,9 @@ def test_percentages_share_the_pool_to_the_cent(lite):
 
 
 def test_prizes_go_to_like_tournaments_only(lite, store):
-    table = {"Cy": 500, "Ann": 500}
+    table = {"Cy": 3000, "Ann": 3000}
     store(lite, HANDS[0], shove(1, table, tournament=2), shove(2, table, tournament=3, size=9))
-    store(lite, shove(3, table, tournament=4, price="$5+$1 USD"))
+    store(lite, shove(3, table, tournament=4, price="$5+$1 USD"), shove(4, table | {"Cy": 9000}, tournament=5))
     assert enter(lite, "PokerStars", "7001", {"prizes": "65% 35%", "entrants": "6"}, alike=True) == 2
     assert {event.number: event.prizes for event in tournaments(lite) if event.prizes} == dict.fromkeys(
         ("7001", "2"), (3900 * UNIT, 2100 * UNIT)

@@ -59,6 +59,7 @@ def test_a_knockout_pays_half_of_a_progressive_head_and_all_of_a_fixed_one(lite,
     )
     found = [([bounty // CENT for bounty in each.bounties], each.knockout) for each in standings(lite)]
     assert found == [([225, 325, 450], True), ([450] * 3, True), ([], True)]  # The small blind comes first.
+    assert [each.progressive for each in standings(lite)] == [True, False, False]
 
 
 def test_news_of_a_tournament_drops_its_grades_and_no_others(db, store):

@@ -4,7 +4,8 @@ Values come as they were typed. Saying what already holds writes nothing, and a 
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 from datetime import datetime
 from fractions import Fraction
 from itertools import pairwise
@@ -20,7 +21,7 @@ from theread.poker.money import CENT, UNIT
 from theread.store import events
 from theread.store.events import ENTERED
 from theread.store.rows import storable
-from theread.store.schema import prize_structures
+from theread.store.schema import prize_structures, tournament_hands
 from theread.tournaments.stored import Whose, gather, load, whose
 from theread.tournaments.tournament import Sources, Tournament, merged
 
@@ -50,37 +51,37 @@ def enter(db: Engine, site: str, number: str, typed: Mapping[str, str], alike: b
         before = sources.entered
         event = _with(site, number, sources, typed)
         changed = [(number, event.entered)] * (event.entered != before)
-        if alike and "prizes" in event.entered:
-            shared = {name: event.entered[name] for name in event.entered.keys() & {"prizes", "entrants", "chips"}}
-            others = like(event, list(load(connection, Whose())))
-            changed += [(other.number, dict(sorted((shared | other.entered).items()))) for other in others]
+        if alike and event.prizes and not event.tickets:
+            shared = {"prizes": list(event.prizes)} | ({"entrants": event.entrants} if event.entrants else {})
+            for other in _like(connection, event):
+                changed.append((other.number, dict(sorted((shared | other.entered).items()))))
         for each, said in changed:
             payload = {"site": site, "number": each, "said": said}
             facts.record_next(connection, events.TOURNAMENT_ENTERED, "tournaments", payload)
     return len(changed)
 
 
-def like(event: Tournament, others: Sequence[Tournament]) -> list[Tournament]:
-    """List the others with no prizes that nothing tells from this one: its site, name, price, table, field and pool.
+def _like(connection: Connection, event: Tournament) -> list[Tournament]:
+    """List the others that have no prizes, and this one's site, name, price and field.
 
-    Where the field is unknown, only a name or a single table can show that it was the same.
+    One whose field is unknown counts if this was a single table, and its own table always had the same chips.
     """
+    chips: dict[str, set[int | None]] = defaultdict(set)
+    totals = select(*tournament_hands.c["number", "chips"]).where(tournament_hands.c.site == event.site).distinct()
+    for number, total in connection.execute(totals):
+        chips[number].add(total)
 
     def terms(each: Tournament) -> tuple[object, ...]:
-        return each.site, each.name, each.currency, each.buy_in, each.fee, each.pool, each.knockout
+        return each.site, each.name, each.currency, each.buy_in, each.fee, each.knockout
 
-    def fits(other: Tournament) -> bool:
+    def same_field(other: Tournament) -> bool:
         if other.entrants:
-            return other.entrants == event.entrants
-        one_table = 0 < (event.entrants or 0) <= event.table_size == other.table_size
-        return one_table and (other.place or 0) <= event.table_size
+            return other.entrants == event.entrants and (other.pool == event.pool or None in (other.pool, event.pool))
+        one_table = 0 < (event.entrants or 0) <= event.table_size == other.table_size >= (other.place or 0)
+        return one_table and chips[other.number] == chips[event.number]
 
-    return [
-        other
-        for other in others
-        if other.number != event.number and not other.prizes and terms(other) == terms(event) and fits(other)
-        if event.buy_in is not None
-    ]
+    priced = [each for each in load(connection, Whose()) if terms(each) == terms(event) and each.buy_in is not None]
+    return [other for other in priced if other.number != event.number and not other.prizes and same_field(other)]
 
 
 def _with(site: str, number: str, sources: Sources, typed: Mapping[str, str]) -> Tournament:

@@ -26,6 +26,7 @@ class Standing:
     entrants: int | None = None
     bounties: tuple[int, ...] = ()  # Knocking out each of the hand's seats pays this at once. It may be empty.
     knockout: bool = False  # Bounties are paid, whether or not their sizes are known.
+    progressive: bool = False  # As much again as a knock-out pays at once goes on the winner's own head.
 
 
 def standing(connection: Connection, hand: Hand) -> Standing | None:
@@ -55,8 +56,8 @@ def standing(connection: Connection, hand: Hand) -> Standing | None:
         other_chips = event.chips - chips if event.chips and chips and chips < event.chips else None
     heads: list[int] = next((json.loads(row.heads) for row in rows if row.id == identity and row.heads), [])
     money = TICKETS if event.tickets else event.prize_currency
-    bounties = () if event.tickets else _bounties(event, sources, heads, len(stacks))
-    return Standing(event.prizes, money, left, other_chips, event.entrants, bounties, event.knockout)
+    bounties, progressive = ((), False) if event.tickets else _bounties(event, sources, heads, len(stacks))
+    return Standing(event.prizes, money, left, other_chips, event.entrants, bounties, event.knockout, progressive)
 
 
 def _players_left(row: Any, event: Tournament, sources: Sources) -> int | None:
@@ -71,11 +72,11 @@ def _players_left(row: Any, event: Tournament, sources: Sources) -> int | None:
     return max(*places, row.players) if places else None
 
 
-def _bounties(event: Tournament, sources: Sources, heads: list[int], seated: int) -> tuple[int, ...]:
+def _bounties(event: Tournament, sources: Sources, heads: list[int], seated: int) -> tuple[tuple[int, ...], bool]:
     """A progressive knockout pays half of a head at once. At PokerStars only those show a bounty beside each stack."""
     progressive = {seen.turn.progressive for seen in sources.turns} - {None}
     if heads and (progressive == {True} or (event.site == "PokerStars" and not progressive)):
-        return tuple(head // 2 for head in heads)
+        return tuple(head // 2 for head in heads), True
     if progressive == {False}:
-        return tuple(heads or ([event.bounty] * seated if event.bounty else []))
-    return ()
+        return tuple(heads or ([event.bounty] * seated if event.bounty else [])), False
+    return (), True in progressive
