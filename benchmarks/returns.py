@@ -7,7 +7,7 @@ from theread.intervals import Z, of_returns
 TRUE_ROI, CAREERS = 0.1, 400
 
 
-def main() -> None:
+def run() -> None:
     rng = np.random.default_rng(1)
     for field, paid in ((2, 1), (9, 3), (180, 27), (5000, 750)):
         prizes = np.concatenate([1 / np.arange(1, paid + 1), np.zeros(field - paid)])
@@ -20,7 +20,3 @@ def main() -> None:
             usual = np.mean(abs(careers.mean(axis=1) - 1 - TRUE_ROI) < Z * careers.std(axis=1) / played**0.5)
             cells.append(f"{ours:.0%} ({usual:.0%})")
         print(f"| {field:,} and {paid} | {' | '.join(cells)} |")
-
-
-if __name__ == "__main__":
-    main()
