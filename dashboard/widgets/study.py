@@ -7,7 +7,8 @@ import streamlit as st
 
 from theread.dashboard import data
 from theread.dashboard.data import report_on_hands
-from theread.dashboard.widgets.blocks import menu, note, shortlist, tag_html
+from theread.dashboard.links import tournament_url
+from theread.dashboard.widgets.blocks import link_html, menu, shortlist, tag_html
 from theread.dashboard.widgets.cards import cards_html
 from theread.grading.words import Advice, ValueRow, signed
 from theread.hands.fits import learned_model
@@ -22,7 +23,7 @@ _TIPS = {
     "best": "The baseline's choice, against opponents who play properly.",
     "exploit": "The best action against these opponents, as far as they are known.",
     "fine": "Close enough to the best in one of the two views, or off only a little in size.",
-    "unclear": "It looks worse, but by less than the error of the estimates.",
+    "unclear": "It looks worse, but by less than the error of the estimates, or than unknown prizes could change.",
     "inaccuracy": "It loses a little in both views.",
     "mistake": "It loses over a tenth of the pot in both views.",
 }
@@ -50,14 +51,17 @@ def story_html(lines: Sequence[Line], table: TableView, hero: int) -> str:
     return f'<div class="tr-panel tr-story">{"".join(rows)}</div>'
 
 
-def equities_html(price: Price) -> str:
+def equities_html(price: Price, in_prizes: float | None = None) -> str:
+    """The equity that a call needs in prizes takes the place of the price in chips."""
+    label = "needed to call" if in_prizes is None else f"needed for prizes, {price.required:.0%} for chips"
+    price = price if in_prizes is None else price._replace(required=in_prizes)
     error = f" ±{100 * price.margin:.1f}" * bool(price.margin)
-    needed = f"{price.required:.1%}" if price.required else "–"
+    needed = f"{price.required:.1%}" if price.required or in_prizes is not None else "–"
     mark = f'<span class="tr-price" style="left:{price.required:.1%}"></span>' * bool(price.required)
     return (
         f'<div class="tr-panel tr-equities"><div><span><b>{price.random:.1%}</b><small>against random cards</small>'
         f'</span><span><b class="read">{price.equity:.1%}<small>{error}</small></b><small>against {price.against}'
-        f'</small></span><span><b class="needs">{needed}</b><small>needed to call</small></span></div>'
+        f'</small></span><span><b class="needs">{needed}</b><small>{label}</small></span></div>'
         f'<div class="tr-track"><i style="width:{price.equity:.1%}"></i>{mark}</div></div>'
     )
 
@@ -71,7 +75,8 @@ def show_advice(advice: Advice, chosen: str = "") -> None:
         f'<p class="tr-why">{escape(advice.why)}</p>'
         f'<p class="tr-why tr-read{" exploit" * exploit}">{escape(advice.read)}</p>'
     )
-    note(advice.method)
+    offer = f" {link_html(tournament_url(*advice.event), 'Enter the prizes')}" if advice.event else ""
+    st.html(f'<p class="tr-note">{escape(advice.method)}{offer}</p>')
 
 
 def show_verdict(title: str, correct: bool) -> None:

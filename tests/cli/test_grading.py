@@ -40,3 +40,16 @@ def test_the_command_and_the_stored_grades_agree(theread):
     assert sorted((line["loss_bb"], line["verdict"]) for line in lines) == sorted(
         zip(stored["loss"].round(4), stored["verdict"], strict=True)
     )
+
+
+def test_prizes_are_the_payoff_and_a_tournament_without_them_is_said_to_be_in_chips(theread):
+    run = theread("grade", SENSE / "bubble.phhs", "--prizes", "20,20,20,20,20", "--json", "--workers", 1)
+    assert [line["verdict"] for line in run.lines] == ["fine", "fine", "mistake"]
+    call = run.lines[-1]
+    assert [round(call[key], 2) for key in ("needed_in_chips", "needed_in_prizes", "equity")] == [0.45, 0.8, 0.65]
+    assert abs(call["loss_money"] - call["loss_bb"] * 100 / 60) < 0.001
+    Path("a.phhs").write_text((SENSE / "bubble.phhs").read_text().replace("_title", '_tournament = "1"\n_title'))
+    said = theread("grade", "a.phhs", "--workers", 1).out
+    assert "but prizes could reverse that" in said and "Call 9 is fine in chips" in said and "--prizes" in said
+    assert theread("grade", "a.phhs", "--prizes", "20,30").code == 2
+    assert "the same prize" in theread("grade", "a.phhs", "--prizes", "20x6", "--workers", 1).err

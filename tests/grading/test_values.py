@@ -9,6 +9,7 @@ from tests.made_hands import made_hand
 from tests.ranges.hands import play
 from theread.engine.betting import FOLDS
 from theread.grading.options import against
+from theread.grading.prizes import at_last_table
 from theread.grading.situation import NoValueError, situation_at
 from theread.grading.values import action_values, added_by, graded, valued_decisions
 from theread.grading.words import advice
@@ -25,13 +26,16 @@ SENSE = Path(__file__).with_name("sense")
 
 
 @pytest.mark.parametrize(
-    ("name", "full"), [("cash", False), ("cash", True), ("heads-up", False), ("more", False), ("held-out", False)]
+    ("name", "full"),
+    [("cash", True), *((name, False) for name in ("cash", "heads-up", "more", "held-out", "bubble", "tournaments"))],
 )
 def test_spots_that_good_players_agree_on(name, full):
     path, wrong = SENSE / f"{name}.phhs", []
     for item, label in zip(hands_in(path), rtoml.load(path).values(), strict=True):
-        made = view.decisions(item.hand)
-        values = action_values(situation_at(item.hand, len(made) - 1, MODEL), MODEL, added_by(made[-1]), full)
+        made, prizes = view.decisions(item.hand), label.get("_prizes", [20] * 5 * (name == "bubble"))
+        standing = at_last_table(item.hand, None, tuple(prizes)) if prizes else None
+        found = situation_at(item.hand, len(made) - 1, MODEL, standing=standing)
+        values = action_values(found, MODEL, added_by(made[-1]), full)
         if values.grade(values.chosen).verdict not in (["fine"] if label["_sound"] else ["inaccuracy", "mistake"]):
             wrong.append(label["_title"])
     assert not wrong

@@ -77,19 +77,20 @@ def test_a_big_blind_is_worth_what_a_stack_holds_above_the_prize_that_it_is_sure
 
 
 def test_typed_amounts():
-    assert amounts("prizes", "50%, 2 x 12.5,.5") == (50, 12.5, 12.5, 0.5) and field_of("40x25") == Field(40, 25)
+    assert amounts("prizes", "50%; 12.5 x 2,.5") == (50, 12.5, 12.5, 0.5)
+    assert prizes_of("9", "2,4", field_of(40, None, (20, 30)), True) == Prizes((9,), (1, 2), Field(40, 25), True)
 
 
 @pytest.mark.parametrize(
     ("read", "text", "reason"),
     [
-        *((places_of, text, "not an amount") for text in ("50,-3", "nan", "inf", "5,000", "0x5", "€5")),
+        *((places_of, text, "not an amount") for text in ("50,-3", "nan", "inf", "5,000", "5x0", "€5")),
         (places_of, "20,30", "first place down"),
         (places_of, "0", "above 0"),
         (places_of, " , ", "at least one"),
-        (places_of, "999999999x1", "limit"),
+        (places_of, "1x999999999", "limit"),
         (places_of, "1e99", "must be 0, or from"),
-        (field_of, "40", "as in 40x25"),
+        (lambda text: field_of(0, float(text), (1,)), "40", "needs the number"),
         (lambda text: prizes_of("", text), "5,5", "beside the prizes"),
     ],
 )

@@ -52,7 +52,7 @@ def test_every_line_is_that_of_the_readable_rules(street, stacks, limit):
             results = [root.matched[each] - table.matched[each] for each in seats]
             won = [prize * (table.live == 1 and not table.folded[each]) for each in seats]
             assert node["kind"] == (FOLD if table.live == 1 else SHOWDOWN)
-            assert [*node["base"], node["prize"]] == approx([*np.add(results, won), prize - sum(won)], abs=50)
+            assert [*node["base"], *node["prize"]] == approx([*np.add(results, won), *[prize - sum(won)] * 2], abs=50)
         else:
             owed, totals = table.to_call(seat), set()
             if (limits := table.raise_range(seat)) and table.raises < 3:

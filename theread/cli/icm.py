@@ -8,15 +8,17 @@ import typer
 from theread.cli.options import Json, wrong_call
 from theread.cli.output import print_json, print_table, say
 
-_PRIZES = "From first place down. 5x20 is five of 20."
-_FIELD = "The players at the other tables and their mean stack, such as 40x25."
+_PRIZES = "From first place down. 20x5 is five of 20."
+Others = Annotated[int, typer.Option(metavar="N", help="The players at the other tables.")]
+OthersStack = Annotated[float | None, typer.Option(metavar="X", help="Their mean stack. [default: this table's]")]
 _MOST_FACED = 2  # Spots behind more players who are all in are given only as JSON.
 
 
 def icm(
     stacks: Annotated[str, typer.Option(metavar="X,X,...", help="Each player's chips.")],
     prizes: Annotated[str, typer.Option(metavar="X,X,...", help=_PRIZES)],
-    field: Annotated[str, typer.Option(metavar="NxSTACK", help=_FIELD)] = "",
+    others: Others = 0,
+    others_stack: OthersStack = None,
     json: Json = False,
 ) -> None:
     """Say what each stack is worth in prizes, by the independent chip model."""
@@ -25,11 +27,11 @@ def icm(
     from theread.solver.typed_prizes import amounts, field_of, places_of
 
     with wrong_call():
-        chips, places, others = amounts("stacks", stacks), places_of(prizes), field_of(field)
-        equity, error = valued(chips, places, others)
+        chips, places = amounts("stacks", stacks), places_of(prizes)
+        equity, error = valued(chips, places, field := field_of(others, others_stack, chips))
     if json:
         return print_json({"equity": equity.tolist(), "exact": not error, "error": error})
-    left, total = len(chips) + others.players, sum(chips) + others.players * others.stack
+    left, total = len(chips) + others, sum(chips) + others * field.stack
     pool, digits = sum(places[:left]), 2 if places[0] >= 10 else 4
     rows = [
         (seat, spell_amount(own), f"{own / total:.1%}", f"{worth:,.{digits}f}", f"{worth / pool:.1%}")
@@ -49,16 +51,19 @@ def pushfold(
     ante: Annotated[float, typer.Option(metavar="X", help="What each player antes, in big blinds.")] = 0,
     bb_ante: Annotated[float, typer.Option(metavar="X", help="What the big blind antes for the table.")] = 0,
     prizes: Annotated[str, typer.Option(metavar="X,X,...", help=f"{_PRIZES} [default: play for chips]")] = "",
-    bounties: Annotated[str, typer.Option(metavar="X,X,...", help="What knocking out each player pays.")] = "",
-    field: Annotated[str, typer.Option(metavar="NxSTACK", help=_FIELD)] = "",
+    bounties: Annotated[str, typer.Option(metavar="X,X,...", help="The bounty on each player's head.")] = "",
+    progressive: Annotated[bool, typer.Option("--progressive", help="A knockout pays half of it at once.")] = False,
+    others: Others = 0,
+    others_stack: OthersStack = None,
     json: Json = False,
 ) -> None:
     """Solve a table of 2 to 9 at which each player folds or goes all in."""
     from theread.solver.preflop.push_fold import cautions, push_or_fold
-    from theread.solver.typed_prizes import amounts, prizes_of
+    from theread.solver.typed_prizes import amounts, field_of, prizes_of
 
     with wrong_call():
-        chips, paid = amounts("stacks", stacks), prizes_of(prizes, bounties, field)
+        chips = amounts("stacks", stacks)
+        paid = prizes_of(prizes, bounties, field_of(others, others_stack, chips), progressive)
         began = time.perf_counter()
         found = push_or_fold(chips, ante, bb_ante, paid)
     if json:

@@ -104,12 +104,13 @@ def _print_list(db: "Engine", sample: "DecisionSample", rows: "pd.DataFrame", li
             *(getattr(row["mark"], name) for name in ("street", "played", "best", "verdict")),
             f"{row['record']['pot_bb']:,.1f}",
             f"{'~' * row['record']['estimate']}{row['loss']:,.2f}",
+            row["mark"].terms,
         )
         for row in described(db, rows.iloc[:limit])
     ]
     titles = ("Hand", "Seat", "Cards", "Board", "Street", "Played", "Better", "Verdict", "Pot (bb)", "Loss (bb)")
-    print_table(titles, listed, left=8)
-    if any(row[-1].startswith("~") for row in listed):
+    print_table((*titles, "In a tournament" * any(row[-1] for row in listed)), listed, left=8)
+    if any(row[-2].startswith("~") for row in listed):
         say("A loss with ~ is an estimate among three or more players.")
     if len(rows) > limit:
         say(f"These are the costliest {limit:,}. For all of them, add --limit {len(rows)}")

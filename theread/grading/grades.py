@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine, func, select
 
 from theread.grading import values
 from theread.grading.answers import encode_graded
+from theread.grading.prizes import standings
 from theread.grading.rake import stake_rake
 from theread.grading.records import record_of
 from theread.hands import facts
@@ -24,6 +25,7 @@ from theread.store.events import to_json
 from theread.store.projection import Computed, Key, Projection
 from theread.store.rows import Row, batched
 from theread.store.schema import grades, valued_seats
+from theread.tournaments.standing import Standing
 
 BATCH = 50  # hands to a transaction
 STAGE = "Grading decisions"
@@ -40,13 +42,15 @@ def value_seats(db: Engine, places: Sequence[Place], workers: int | str = 1, pro
         missing = [place for place in places if place not in ready]
         for (ref, seat), rake in zip(missing, _rakes(connection, missing), strict=True):
             wanted[rake][ref].append(seat)
+        stood = standings(connection, {ref for ref, _ in missing})
     done = 0
 
     def overall(stage: str, count: int, _: int) -> None:
         progress(stage, done + count, len(missing))
 
     for rake, seats in wanted.items():
-        valuing, work = Projection(grades, valued_seats, _name(model, rake), STAGE, BATCH), partial(_grade, model, rake)
+        valuing = Projection(grades, valued_seats, _name(model, rake), STAGE, BATCH)
+        work = partial(_grade, model, rake, stood)
         done += projection.run(db, valuing, work, facts.changing, workers, overall, seats).keys
     return done
 
@@ -81,11 +85,11 @@ def _rakes(connection: Connection, places: Sequence[Place]) -> list[Rake]:
     return [found[number] for number in kinds]
 
 
-def _grade(model: LearnedModel, rake: Rake, hands: dict[Key, Hand]) -> Computed:
+def _grade(model: LearnedModel, rake: Rake, stood: dict[int, Standing | None], hands: dict[Key, Hand]) -> Computed:
     rows: dict[Key, list[Row]] = {}
     for (ref, seat), hand in hands.items():
         rows[ref, seat] = []
-        for each in values.valued_decisions(hand, model, rake, [seat]):
+        for each in values.valued_decisions(hand, model, rake, [seat], standing=stood.get(ref)):
             graded = values.graded(*each[1:])
             record = None if graded.correct else to_json(record_of(hand, each))
             rows[ref, seat].append((each.place, *encode_graded(graded).values(), record))

@@ -31,8 +31,9 @@ from theread.ranges.bayes import Ranges
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import STRONG_PLAYER
 from theread.solver.effort import TRACE, Effort, thinned
+from theread.solver.payoff import Payoff
 from theread.solver.postflop import Game, Lock, NodeView, Path, Solver
-from theread.solver.tree import FOLD, Rake, Tree, build_tree
+from theread.solver.tree import FOLD, Rake, Tree, build_tree, pay_in_prizes
 
 # Players do things that a solution never does, and its range there would be mere residue. So the hands likeliest to
 # take an action are made to take it this often: one that was really taken earlier, and each of those being valued.
@@ -141,6 +142,15 @@ def _tree(situation: Situation, effort: Effort, table: Table, actor: int, line: 
     tree.nodes["amount"][tree.nodes["amount"] > 0] /= blind
     for name in ("pot", "to_call", "bet", "base", "prize"):
         tree.nodes[name] /= blind
+    if prizes := situation.prizes:
+        # The actor's values are to count from the decision, and the solver adds back the chips put in on the way.
+        payoff, now, own = (
+            Payoff.of(table, blind, prizes),
+            Payoff.of(situation.table, blind, prizes),
+            situation.spot.seat,
+        )
+        since = now.matched[own] - payoff.matched[own]
+        pay_in_prizes(tree, payoff, [now.given_up(seat, tree.seats) + since * (seat == own) for seat in tree.seats])
     return tree
 
 

@@ -34,12 +34,14 @@ def multiway_values(situation: Situation, model: LearnedModel, full: bool, used:
     amounts = _amounts(situation, used)
     results = play_on(proper, SHIPPED, amounts, _TRIALS[full])
     equity = proper.equity(trials=1000)[0]
-    values = against = results.mean(axis=1) - (1 - equity) * np.array([_free_money(proper, each) for each in amounts])
+    pot, costs = _at_stake(situation, amounts)
+    free = [_free_money(proper, amount, pot, cost) for amount, cost in zip(amounts, costs, strict=True)]
+    values = against = results.mean(axis=1) - (1 - equity) * np.array(free)
     evidence = evidence_on(situation, model) if is_known(situation, model) else Evidence()
     if trust := 1.0 if situation.given else evidence.trust:
         against = (1 - trust) * values + trust * play_on(situation, model, amounts, _TRIALS[full]).mean(axis=1)
     # The modelled actor may play on badly, but the real one can always give up what is in.
-    values, against = np.maximum([values, against], np.negative(amounts))
+    values, against = np.maximum([values, against], np.negative(costs))
     # All the actions meet the same cards, so much of their noise is shared, and only the rest can change their order.
     noise = _stderrs(results - results.mean(axis=0) * (not spot.to_call))
     errors = np.hypot(margin(1) * noise, _OF_THE_POT * spot.pot + _OF_THE_AMOUNT * (np.array(amounts) - spot.to_call))
@@ -62,7 +64,17 @@ def _amounts(situation: Situation, used: float | None) -> list[float]:
     return sorted({spot.to_call, *sizes})
 
 
-def _free_money(situation: Situation, amount: float) -> float:
+def _at_stake(situation: Situation, amounts: list[float]) -> tuple[float, list[float]]:
+    """Give what it is worth to win the pot as it stands, and what it costs to lose each amount."""
+    spot, payoff = situation.spot, situation.payoff
+    if not payoff:
+        return spot.pot, amounts
+    start = payoff.given_up(spot.seat, spot.live)
+    costs = [start - payoff.after(spot.seat, amount, spot.live).min() for amount in amounts]
+    return float(payoff.after(spot.seat, 0, [spot.seat])[0]) - start, costs
+
+
+def _free_money(situation: Situation, amount: float, pot: float, cost: float) -> float:
     """Give what a bet would win at once with no hand at all, if that is a profit. Proper play leaves none."""
     if amount <= situation.spot.to_call:
         return 0.0
@@ -74,7 +86,7 @@ def _free_money(situation: Situation, amount: float) -> float:
         folds *= float((weights * play[:, FOLD]).sum() / weights.sum())
         table, decision = after_action(table, spot, FOLDS, situation.big_blind)
         line.append(decision)
-    return max(folds * situation.spot.pot - (1 - folds) * amount, 0.0) * (table.live == 1)
+    return max(folds * pot - (1 - folds) * cost, 0.0) * (table.live == 1)
 
 
 def _stderrs(results: Weights) -> Weights:

@@ -2,7 +2,8 @@
 
 The *baseline* is against opponents who play properly, and the second view is *against* these opponents as far as they
 are known. An action loses the smaller of its losses in the two, so neither standard play nor a well-founded exploit is
-a mistake. Values are in big blinds from now, after rake, so a fold is worth 0.
+a mistake. Values are in big blinds from now, after rake, so a fold is worth 0. With prizes they are money, over what a
+big blind is worth to the actor's stack.
 """
 
 from collections.abc import Callable, Sequence
@@ -29,6 +30,26 @@ class Option(NamedTuple):
     error: float = 0.0  # Only an estimate, among three or more players, has one.
 
 
+class Money(NamedTuple):
+    amount: float
+    unit: str  # It is as a `Standing` has it.
+
+    def times(self, factor: float) -> "Money":
+        return self._replace(amount=self.amount * factor)
+
+    def __str__(self) -> str:
+        figure = f"{self.amount:,.2f}" if self.amount >= 0.095 or self.amount < 5e-5 else f"{self.amount:.4f}"
+        return f"{figure} {({'': 'in prizes', 'play': 'in play money'}).get(self.unit, self.unit)}"
+
+
+class InTournament(NamedTuple):
+    """This says what the values of a tournament's decision are in."""
+
+    blind_worth: Money | None  # It is None if they are in chips.
+    needed: float | None  # With prizes, a call needs this equity.
+    doubt: Callable[[Option], str]  # It names what is not known and could plausibly make an error right, if anything.
+
+
 class Grade(NamedTuple):
     verdict: Verdict
     loss: float
@@ -36,6 +57,9 @@ class Grade(NamedTuple):
     missed: float  # The best play against these opponents would have gained so much more than the loss shows.
     best: Option  # The loss is measured from this one.
     by_read: bool = False  # It is correct only in the second view.
+    doubt: str = ""  # It is unclear, and loses nothing, because of this unknown.
+    in_chips: bool = False  # It is from a tournament, and ignores the prizes.
+    money: Money | None = None  # This is the loss in prizes.
 
     @property
     def correct(self) -> bool:
@@ -75,6 +99,7 @@ class Values:
     equity: float  # It is against the baseline's ranges.
     evidence: Evidence | None  # It is None if the action was too plainly right to need a second view.
     chosen: Option | None = None  # This is the action that was asked for, at its own size.
+    tournament: InTournament | None = None
 
     @property
     def margin(self) -> float:
@@ -114,9 +139,15 @@ class Values:
         first, second = self._grade_in(baseline, option), self._grade_in(against, option)
         kinder = min(first, second, key=lambda grade: grade.loss)
         verdict = min(first.verdict, second.verdict, key=("fine", "unclear", "inaccuracy", "mistake").index)
-        return kinder._replace(
+        grade = kinder._replace(
             verdict=verdict, missed=second.loss - kinder.loss, by_read=second.correct and not first.correct
         )
+        if not self.tournament:
+            return grade
+        if not grade.correct and (doubt := self.tournament.doubt(option)):
+            grade = Grade("unclear", 0.0, 0.0, 0.0, self.best, doubt=doubt)
+        worth = self.tournament.blind_worth
+        return grade._replace(in_chips=not worth, money=worth and worth.times(grade.loss))
 
     def _grade_in(self, view: View, option: Option) -> Grade:
         best = self.best_in(view)

@@ -3,18 +3,19 @@
 Four things cut the noise. All options meet the same cards and random numbers. The run-outs are spread evenly from bad
 to good. A trial carries many opposing hands down one line of betting, weighted by Bayes' rule, and counts a fold that
 ends the hand by its probability instead of drawing it. And lines that build a large pot are drawn more often, and
-weighted less.
+weighted less. With prizes, every way that a line ends is written down, and they are valued together afterwards.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from theread.engine.arrays import Floats, Ints, Records, Weights
+from theread.engine.arrays import Floats, Ints, Record, Records, Weights
 from theread.engine.betting import (
     FOLDS,
     NOBODY,
+    SEATS,
     Betting,
     act,
     betting_over,
@@ -47,6 +48,7 @@ from theread.ranges.learned.spots import (
     waiting,
 )
 from theread.ranges.model import STRONG_PLAYER
+from theread.solver.payoff import FOLDED
 
 _DEALS_EACH = 32  # A trial carries this many opposing hands.
 _CANDIDATES = 8  # This many run-outs are ranked for each one that is played.
@@ -75,6 +77,14 @@ class _Trials(NamedTuple):
     rolls: Weights  # [trial, street, seat, turn]
 
 
+class _Ending(Record):
+    option: int
+    trial: int
+    weight: float
+    spent: Annotated[Weights, "f8", SEATS]  # big blinds from now
+    ranks: Annotated[Ints, "i2", SEATS]
+
+
 def play_on(situation: Situation, model: LearnedModel, amounts: list[float], trials: int) -> Weights:
     """Give [amount, trial]: the result from now of adding each amount to the pot. Neighbouring trials are alike."""
     spot, big_blind = situation.spot, situation.big_blind
@@ -86,9 +96,19 @@ def play_on(situation: Situation, model: LearnedModel, amounts: list[float], tri
     states, rows = np.zeros(2, Betting.dtype), np.zeros(len(situation.line) + 1 + _LONGEST, DecisionRow.dtype)
     load(states[0], situation.table, big_blind, spot.seat)
     rows[:-_LONGEST] = decision_rows([*situation.line, waiting(spot)])
-    options = np.rint(np.array(amounts, dtype=np.float64) * big_blind)
+    payoff = situation.payoff
+    folds = [FOLDS] * bool(payoff and spot.to_call)  # With prizes it matters how the others play on after a fold.
+    options = np.rint(np.array([*amounts, *folds], dtype=np.float64) * big_blind)
     rake = situation.rake.share, situation.rake.cap * big_blind
-    return _play(_parts(model.fit.network), seats, states, rows, options, rake, _sample(situation, trials)) / big_blind
+    endings = np.zeros(len(options) * trials * (_DEALS_EACH + _LONGEST) if payoff else 0, _Ending.dtype)
+    results = _play(_parts(model.fit.network), seats, states, rows, options, rake, _sample(situation, trials), endings)
+    if not payoff:
+        return results / big_blind
+    endings, results = endings[endings["weight"] > 0], np.zeros(results.shape)
+    values = payoff.values(endings["spent"][:, : spot.players], endings["ranks"][:, : spot.players])[:, spot.seat]
+    gains = endings["weight"] * (values - payoff.given_up(spot.seat, spot.live))
+    np.add.at(results, (endings["option"], endings["trial"]), gains)
+    return results[:-1] - results[-1] if folds else results
 
 
 def _sample(situation: Situation, trials: int) -> _Trials:
@@ -207,6 +227,15 @@ def _winnings(betting: Betting, seat: int, ranks: Ints, weights: Weights) -> flo
     return won
 
 
+@subroutine
+def _write_down(ending: _Ending, option: int, trial: int, weight: float, start: Betting, betting: Betting) -> None:
+    """Those who have not folded tie, until the caller ranks them."""
+    ending.option, ending.trial, ending.weight = option, trial, weight
+    for seat in range(betting.seats):
+        ending.spent[seat] = (betting.matched[seat] - start.matched[seat]) / betting.big_blind
+        ending.ranks[seat] = FOLDED if betting.folded[seat] else 0
+
+
 @kernel
 def _play(
     parts: Parts,
@@ -216,14 +245,18 @@ def _play(
     options: Weights,
     rake: tuple[float, float],
     trials: _Trials,
+    endings: Records,
 ) -> Weights:
-    """``states`` holds the betting as it stands, and one more to play in. ``rows`` has room for the longest line."""
+    """``states`` holds the betting as it stands, and one more to play in. ``rows`` has room for the longest line.
+
+    The ``endings`` are filled unless there are none.
+    """
     start: Betting = states[0]
     betting: Betting = states[1]
     hero, results = start.actor, np.zeros((len(options), len(trials.boards)))
     odds, legal = np.zeros(CLASSES), np.zeros(CLASSES, dtype=np.bool_)
     first, last = np.zeros(1, dtype=np.int64), np.zeros(1, dtype=np.int64)
-    unset = np.zeros((0, 0), dtype=np.float32)
+    unset, ended = np.zeros((0, 0), dtype=np.float32), 0
     for trial in range(len(trials.boards)):
         bases = [unset] * (4 * start.seats)
         for option in range(len(options)):
@@ -259,6 +292,9 @@ def _play(
                     uncalled = betting.top - betting.bets[seat]
                     won = betting.pot - min(rake[0] * (betting.pot - uncalled), rake[1])
                     value += mass * odds[FOLD] * (won * opposing - spent)
+                    if len(endings):
+                        _write_down(endings[ended], option, trial, mass * odds[FOLD], start, betting)
+                        endings[ended].ranks[seat], ended = FOLDED, ended + 1
                     odds[FOLD] = 0.0
                 roll = trials.rolls[trial, street, seat, turns[street, seat] % _TURNS]
                 drawn, probability = _draw_class(odds, amounts, row.pot, roll)
@@ -278,4 +314,9 @@ def _play(
             spent = betting.matched[hero] - start.matched[hero]
             won = _winnings(betting, hero, trials.ranks[trial], weights) * (1 - min(rake[0], rake[1] / betting.pot))
             results[option, trial] = value + mass * (won - spent)
+            for deal in range(_DEALS_EACH if len(endings) else 0):
+                _write_down(endings[ended], option, trial, mass * weights[deal], start, betting)
+                for seat in range(betting.seats):
+                    endings[ended].ranks[seat] += trials.ranks[trial, seat, deal] * (not betting.folded[seat])
+                ended += 1
     return results

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine
 
+from theread.grading.prizes import standing_in
 from theread.grading.rake import rake_against
 from theread.grading.situation import NoValueError, situation_at
 from theread.grading.values import action_values, added_by
@@ -25,7 +26,7 @@ def reviewed(db: Engine, hand_id: str, index: int, full: bool = False) -> Review
     if (hand := load_hand(db, hand_id)) is None:
         raise NoValueError("the hand is no longer in this database")
     model = learned_model(db)
-    situation = situation_at(hand, index, model, rake_against(db, players_of(hand)[0]))
+    situation = situation_at(hand, index, model, rake_against(db, players_of(hand)[0]), standing=standing_in(db, hand))
     values = action_values(situation, model, added_by(decisions(hand)[index]), full)
     assert values.chosen
     spot, grade = situation.spot, values.grade(values.chosen)

@@ -7,6 +7,7 @@ from hashlib import blake2b
 from theread.engine.combos import card_mask
 from theread.equity.exact import versus_each_combo
 from theread.equity.sampled import hand_versus_ranges
+from theread.grading.prizes import prizes_at
 from theread.poker import cards, view
 from theread.poker.hand import BOARD_CARDS, Action, Hand, Kind
 from theread.poker.positions import positions
@@ -15,7 +16,9 @@ from theread.poker.unfinished import table_of
 from theread.poker.view import Decision, Spot
 from theread.ranges.bayes import Ranges, latest_ranges, mean_result
 from theread.ranges.model import Player, RangeModel, learnable, players_of
+from theread.solver.payoff import Payoff, Prizes
 from theread.solver.tree import NO_RAKE, Rake
+from theread.tournaments.standing import Standing
 
 
 class NoValueError(ValueError):
@@ -34,6 +37,27 @@ class Situation:
     ranges: Ranges
     rake: Rake = NO_RAKE  # Its cap is in big blinds.
     given: bool = False  # The user chose the ranges, so they are taken at their word.
+    standing: Standing | None = None  # A cash game has none.
+
+    @property
+    def prizes(self) -> Prizes | None:
+        return prizes_at(self.hand, self.standing)
+
+    @property
+    def payoff(self) -> Payoff | None:
+        return Payoff.of(self.table, self.big_blind, prizes) if (prizes := self.prizes) else None
+
+    @property
+    def needed_in_prizes(self) -> float | None:
+        """Give the equity that a call needs against those who have made the bet or are all in.
+
+        It is 0 where a bounty pays for a call with any cards.
+        """
+        spot, bets, stacks = self.spot, self.table.bets, self.table.stacks
+        if not (spot.to_call and (payoff := self.payoff)):
+            return None
+        called = [seat for seat in spot.live if bets[seat] == max(bets) or not stacks[seat]] or spot.live
+        return min(max(payoff.needed(spot.seat, spot.to_call, called), 0.0), 1.0)
 
     @property
     def big_blind(self) -> int:
@@ -68,6 +92,7 @@ def situation_at(
     players: tuple[Player, ...] | None = None,
     ranges: Ranges | None = None,
     decisions: Sequence[Decision] = (),
+    standing: Standing | None = None,
 ) -> Situation:
     """Stop just before decision ``index`` or, with None, at the decision that an unfinished hand is waiting for.
 
@@ -91,7 +116,9 @@ def situation_at(
         raise NoValueError("this decision has no single known board, or no opponent")
     players = players or players_of(hand)
     ranges = ranges or latest_ranges(hand, model, line, players)
-    return Situation(hand, table, names, line, spot, (hole[0], hole[1]), players, ranges, rake)
+    standing = standing or (Standing() if hand.tournament else None)
+    rake = NO_RAKE if standing else rake
+    return Situation(hand, table, names, line, spot, (hole[0], hole[1]), players, ranges, rake, standing=standing)
 
 
 def after_action(table: Table, spot: Spot, amount: float, big_blind: int) -> tuple[Table, Decision]:

@@ -9,14 +9,19 @@ The same situation gives the same digits, and nothing later in the hand changes 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
+
+import numpy as np
 
 from theread.engine.betting import FOLDS
 from theread.grading.aim import holding_of, in_position, line_of
 from theread.grading.heads_up import heads_up_values
 from theread.grading.multiway import multiway_values
-from theread.grading.options import Option, Values, Verdict, against
+from theread.grading.opponents import SHIPPED
+from theread.grading.options import InTournament, Money, Option, Values, Verdict, against
 from theread.grading.preflop import preflop_values
+from theread.grading.prizes import bubbles, hunts
 from theread.grading.situation import NoValueError, Situation, situation_at
 from theread.poker import cards, view
 from theread.poker.hand import Hand
@@ -26,8 +31,9 @@ from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import learnable
 from theread.solver.effort import FULL, QUICK
 from theread.solver.tree import Rake, TooLargeError
+from theread.tournaments.standing import Standing
 
-VERSION = "values-4"  # Change this when the same situation and model would give other values.
+VERSION = "values-5"  # Change this when the same situation and model would give other values.
 _FREE_FOLD = Option("fold", 0.0, False, 0.0, 0.0, 0.0)
 
 
@@ -37,7 +43,36 @@ def added_by(decision: Decision) -> float:
 
 def action_values(situation: Situation, model: LearnedModel, used: float | None = None, full: bool = False) -> Values:
     """``used`` is what an action to be graded adds to the pot, or FOLDS. The quick effort is the default."""
-    spot = situation.spot
+    values = _solved(situation, model, used, full)
+    return replace(values, tournament=_in_tournament(situation, situation.standing)) if situation.standing else values
+
+
+def _in_tournament(situation: Situation, standing: Standing) -> InTournament:
+    spot, payoff, doubt = situation.spot, situation.payoff, cache(partial(_doubt, situation, standing))
+    if not payoff:
+        return InTournament(None, None, doubt)
+    return InTournament(Money(float(payoff.blind_worth[spot.seat]), standing.money), situation.needed_in_prizes, doubt)
+
+
+def _doubt(situation: Situation, standing: Standing, option: Option) -> str:
+    """A fold is excused if it would be best on a plausible bubble, and playing on if a plausible bounty pays for it."""
+    spot, hand = situation.spot, situation.hand
+    if any(seat.stack is None for seat in hand.seats):
+        return ""
+    if option.kind == "fold":
+        supposed = (_solved(replace(situation, standing=each), SHIPPED, FOLDS) for each in bubbles(hand, standing))
+        return "prizes" * bool(spot.to_call and any(each.best_in(against).kind == "fold" for each in supposed))
+    behind = np.add(situation.table.stacks, situation.table.bets)
+    if not option.amount or behind[spot.seat] < behind[list(spot.live)].min():
+        return ""
+    supposed = (_solved(replace(situation, standing=each), SHIPPED, option.amount) for each in hunts(hand, standing))
+    return "a bounty" * any(each.chosen and each.grade(each.chosen).verdict == "fine" for each in supposed)
+
+
+def _solved(situation: Situation, model: LearnedModel, used: float | None, full: bool = False) -> Values:
+    spot, prizes = situation.spot, situation.prizes
+    if prizes and not prizes.matter(spot.players):
+        raise NoValueError("every player left gets the same prize, so there is nothing to play for")
     try:
         if not spot.street:
             values = preflop_values(situation, model, used)
@@ -105,15 +140,16 @@ class Valued(NamedTuple):
 
 
 def valued_decisions(
-    hand: Hand, model: LearnedModel, rake: Rake, seats: Collection[int] | None = None, full: bool = False
-) -> Iterator[Valued]:
+    hand: Hand, model: LearnedModel, rake: Rake, seats: Collection[int] | None = None, full: bool = False,
+    standing: Standing | None = None,
+) -> Iterator[Valued]:  # fmt: skip
     """Value each decision of these seats (by default all) whose cards are known, in no-limit hold'em."""
     decisions: Sequence[Decision] = view.decisions(hand) if learnable(hand) else ()
     for index, decision in enumerate(decisions):
         seat = decision.spot.seat
         if (seats is None or seat in seats) and len(cards.known(hand.seats[seat].cards)) == 2:
             with suppress(NoValueError):
-                situation = situation_at(hand, index, model, rake, decisions=decisions)
+                situation = situation_at(hand, index, model, rake, decisions=decisions, standing=standing)
                 values = action_values(situation, model, added_by(decision), full)
                 assert values.chosen
                 yield Valued(index, situation, values, values.chosen)

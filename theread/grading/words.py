@@ -26,6 +26,7 @@ class Advice(NamedTuple):
     why: str  # This is about the baseline.
     read: str  # This is about these opponents.
     method: str
+    event: tuple[str, str] | None = None  # This is the site and number of a tournament whose prizes are wanted.
 
 
 def blinds(amount: float) -> str:
@@ -52,15 +53,20 @@ def label(spot: Spot, option: Option) -> str:
 def judged(spot: Spot, chosen: Option, grade: Grade) -> str:
     """Give the verdict in a line."""
     played, best, loss = label(spot, chosen), label(spot, grade.best).lower(), f"{grade.loss:.2f} bb"
-    only = f" against {_whom(spot)}" * grade.by_read
-    second = not only and abs(grade.best.baseline - chosen.baseline - grade.loss) >= 0.005
+    loss += f" ({grade.money})" if grade.money else ""
+    if grade.doubt:
+        more = f"{grade.best.baseline - chosen.baseline:.2f} bb"
+        return f"{played} may be right: {best} wins {more} more in chips, but {grade.doubt} could reverse that"
+    chips = " in chips" * grade.in_chips
+    only = chips + f" against {_whom(spot)}" * grade.by_read
+    second = not grade.by_read and abs(grade.best.baseline - chosen.baseline - grade.loss) >= 0.005
     where = f" against {_whom(spot)}" * second  # The figure is from the second view.
     if grade.verdict == "fine":
         return f"{played} is fine{only}" + f", though {best} wins {loss} more{where}" * (grade.loss >= 0.05)
     if grade.verdict == "unclear":
         return f"{played} is too close to call{only}: {best} looks {loss} better{where}, which is within the error"
     fault = "a mistake" if grade.verdict == "mistake" else "an inaccuracy"
-    return f"{played} is {fault}: {best} wins {loss} more{where}"
+    return f"{played} is {fault}{chips}: {best} wins {loss} more{where}"
 
 
 def advice(situation: Situation, values: Values) -> Advice:
@@ -68,9 +74,27 @@ def advice(situation: Situation, values: Values) -> Advice:
     spot, exploit = situation.spot, values.exploit
     tags = {values.best: "best"} | ({exploit.option: "exploit"} if exploit else {})
     rows = [ValueRow(label(spot, each), each, tags.get(each) or values.grade(each).verdict) for each in values.options]
-    method = f"{_METHODS[values.method]} Values are in big blinds from now, {_after(situation.rake)}."
-    why = " ".join(filter(None, (_ranking(spot, values), _size(spot, values), _price(situation, values))))
-    return Advice(rows, why, _read(situation, values), method)
+    method = f"{_METHODS[values.method]} {_units(situation, values)}"
+    why = " ".join(filter(None, (_ranking(spot, values), _size(spot, values), price(situation, values))))
+    hand, standing = situation.hand, situation.standing
+    event = (hand.site, hand.tournament) if standing and not standing.prizes and hand.tournament else None
+    return Advice(rows, why, _read(situation, values), method, event)
+
+
+def _units(situation: Situation, values: Values) -> str:
+    standing, prizes = situation.standing, situation.prizes
+    if not (standing and values.tournament):
+        return f"Values are in big blinds from now, {_after(situation.rake)}."
+    if not (prizes and (worth := values.tournament.blind_worth)):
+        why = "the prizes are not known"
+        if standing.prizes:
+            why = "not all the chips left are known" if standing.left else "it is not known how many were left"
+        last = " Between the last two players, prizes change nothing." * (situation.spot.players == 2)
+        return f"Values are in big blinds of chips from now, because {why}.{last}"
+    left, paid = situation.spot.players + prizes.field.players, sum(map(bool, standing.prizes))
+    said = f"Values are by ICM{' with bounties' * any(prizes.bounties)}, with {left:,} left and {paid:,} paid. "
+    said += f"They are in big blinds from now, and one of yours is worth {worth}."
+    return said + " The bounties are not known, and are left out." * (standing.knockout and not prizes.bounties)
 
 
 def _whom(spot: Spot) -> str:
@@ -118,7 +142,7 @@ def _size(spot: Spot, values: Values) -> str:
     return said + " A size counts as an error once it costs a quarter of the pot." * excused
 
 
-def _price(situation: Situation, values: Values) -> str:
+def price(situation: Situation, values: Values) -> str:
     """Say how equity and price bear on a call. If they point the wrong way for no known reason, say nothing."""
     spot = situation.spot
     if not (spot.street or spot.raises):  # Equity against whoever has not acted yet explains nothing.
@@ -126,17 +150,23 @@ def _price(situation: Situation, values: Values) -> str:
     said = f"With the baseline's ranges you have {values.equity:.0%} equity"
     if not spot.to_call:
         return f"{said}."
-    said += f" and the call needs {spot.required_equity:.0%}"
-    call, surplus = values.of_kind("call"), values.equity - spot.required_equity
-    later = spot.street < 3 and not call.all_in
+    said, needed = f"{said} and the call needs {spot.required_equity:.0%}", spot.required_equity
+    if values.tournament and values.tournament.needed is not None:
+        needed = values.tournament.needed
+        said += f" in chips and {needed:.0%} in prizes"
+    call, surplus = values.of_kind("call"), values.equity - needed
+    later, for_prizes = spot.street < 3 and not call.all_in, situation.prizes is not None
+    but, plain = ("though", f"{said}.") if for_prizes else ("but", "")
     if surplus > 0 > call.baseline + values.margin:
         causes = {"the betting still to come": later, "the players still to act": spot.behind}
         cause = next((text for text, holds in causes.items() if holds), "the rake" * bool(situation.rake.share))
-        return f"{said}, but with {cause} you would not keep that share." * bool(cause)
+        return f"{said}, {but} with {cause} you would not keep that share." if cause else plain
+    if surplus < 0 < call.baseline - values.margin and for_prizes and not later:
+        return f"{said}, though a split pot or a side pot makes up for it."
     if surplus < 0 < call.baseline - values.margin:
-        return f"{said}, but what you can win later makes up for it." * later
+        return f"{said}, {but} what you can win later makes up for it." * later
     if surplus < 0 and values.best.kind == "raise" and values.best.baseline > values.margin:
-        return f"{said}, but a raise can also win the pot at once."
+        return f"{said}, {but} a raise can also win the pot at once."
     return f"{said}."
 
 

@@ -15,7 +15,9 @@ from sqlalchemy import Engine, select
 
 from theread.grading.aim import Aim
 from theread.grading.grades import already_valued
+from theread.grading.prizes import standing_in
 from theread.grading.rake import rake_against
+from theread.grading.records import record_of, terms_of
 from theread.grading.samples import MOST_HANDS, DecisionSample, played_sample
 from theread.grading.values import graded, valued_decisions
 from theread.grading.words import blinds
@@ -64,13 +66,18 @@ class Mark(NamedTuple):
     loss: float
     played: str
     best: str
+    terms: str = ""  # In a tournament this is a fault's loss in money, or says that it is in chips.
 
     @property
     def is_fault(self) -> bool:
         return self.verdict in VERDICTS
 
+    @property
+    def better(self) -> str:
+        return f"{self.best} wins {self.loss:.2f} bb more" + f" ({self.terms})" * bool(self.terms)
+
     def __str__(self) -> str:
-        better = f": {self.best} wins {self.loss:.2f} bb more" * self.is_fault
+        better = f": {self.better}" * self.is_fault
         verdict = {"mistake": "a mistake", "inaccuracy": "an inaccuracy", "unclear": "too close to call"}
         return f"{self.played.capitalize()} is {verdict.get(self.verdict, self.verdict)}{better}"
 
@@ -123,7 +130,7 @@ def described(db: Engine, rows: pd.DataFrame) -> Iterator[dict[str, Any]]:
         for row in batch:
             if more := stored.get((row["hand"], row["idx"])):  # Its import may have been withdrawn meanwhile.
                 board, record = more["board"][: 2 * BOARD_CARDS[row["street"]]], json.loads(more["record"])
-                yield row | more | {"board": board, "record": record, "mark": _mark(row)}
+                yield row | more | {"board": board, "record": record, "mark": _mark(row, record)}
 
 
 def mistake_records(db: Engine, rows: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -152,7 +159,7 @@ def stored_marks(db: Engine, hand_ids: Sequence[str]) -> dict[str, dict[int, lis
             current = already_valued(connection, model, [(row["hand_ref"], row["seat"]) for row in rows])
             for row in rows:
                 if (row["hand_ref"], row["seat"]) in current:
-                    found[row["id"]].setdefault(row["seat"], []).append(_mark(row))
+                    found[row["id"]].setdefault(row["seat"], []).append(_mark(row, json.loads(row["record"] or "{}")))
     return dict(found)
 
 
@@ -160,13 +167,15 @@ def reviewed_seat(db: Engine, hand_id: str, seat: int) -> list[Mark]:
     """Grade each decision of one seat now, as it would be stored."""
     if (hand := load_hand(db, hand_id)) is None:
         return []
-    valued = valued_decisions(hand, learned_model(db), rake_against(db, players_of(hand)[0]), [seat])
-    return [_mark(graded(*each[1:])._asdict() | {"idx": each.place}) for each in valued]
+    rake = rake_against(db, players_of(hand)[0])
+    valued = valued_decisions(hand, learned_model(db), rake, [seat], standing=standing_in(db, hand))
+    return [_mark(graded(*each[1:])._asdict() | {"idx": each.place}, record_of(hand, each)) for each in valued]
 
 
-def _mark(row: Mapping[str, Any]) -> Mark:
+def _mark(row: Mapping[str, Any], record: Mapping[str, Any]) -> Mark:
     played, best = _sized(row, row["choice"], row["amount"]), _sized(row, row["best"], row["best_amount"])
-    return Mark(row["idx"], row["position"], STREETS[row["street"]], row["verdict"], row["loss"], played, best)
+    terms = "" if row["correct"] else terms_of(record)
+    return Mark(row["idx"], row["position"], STREETS[row["street"]], row["verdict"], row["loss"], played, best, terms)
 
 
 def _verb(row: Mapping[str, Any], kind: str) -> str:

@@ -13,6 +13,7 @@ from sqlalchemy import Engine
 from theread.engine.arrays import Ints, Weights
 from theread.engine.combos import CLASS_NAMES
 from theread.grading.aim import PREFLOP_LINES, Aim
+from theread.grading.prizes import prizes_at, standing_in
 from theread.grading.rake import rake_against
 from theread.grading.samples import DecisionSample
 from theread.intervals import of_costs
@@ -160,7 +161,8 @@ def compared(db: Engine, sample: DecisionSample, aim: Aim) -> Comparison:
     for ref, seat, index in some[["hand", "seat", "idx"]].to_numpy().tolist():
         if hand := loaded.get(ref):
             decision = decisions(hand)[index]
-            found = baseline_at(hand, decision.step, rake_against(db, players_of(hand)[0]))
+            prizes = prizes_at(hand, standing_in(db, hand))
+            found = baseline_at(hand, decision.step, rake_against(db, players_of(hand)[0]), prizes=prizes)
             amounts, owed = found.solution.amounts, decision.spot.to_call
             kinds = np.eye(len(KINDS))[(amounts >= 0).astype(int) + (amounts > owed + 1e-6)]  # [action, kind]
             # By Bayes' rule, a spot counts for a class as far as the seat's earlier actions make that class likely.

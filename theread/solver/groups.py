@@ -26,14 +26,25 @@ _STEPS, _RANKS = 1024, 7463
 _BANDS: Bytes = (RIVER_CLASSES * (1 - (1 - (np.arange(_STEPS) + 0.5) / _STEPS) ** 0.6)).astype(np.int8)
 _SCARY, _PAIRING, _HIGH, _LOW = range(4)
 _KINDS = 4
+_NONE = np.zeros(0, dtype=np.float32)
+
+
+class Shares(NamedTuple):
+    """Each is by [own hand, the other's], and is 0 where they clash."""
+
+    first: Floats = _NONE  # These two are each player's share of the pot.
+    second: Floats = _NONE
+    ties: Floats = _NONE  # This is the first's chance of a split pot, if it was asked for.
 
 
 class Grouped(NamedTuple):
     boards: list[Board]
-    shares: tuple[Floats, Floats]  # For each player: [own hand, the other's], the share of the pot, or 0 if they clash.
+    shares: Shares
 
 
-def grouped_boards(cards: tuple[int, ...], combos: Sequence[Ints], ranges: Sequence[Weights], fine: bool) -> Grouped:
+def grouped_boards(
+    cards: tuple[int, ...], combos: Sequence[Ints], ranges: Sequence[Weights], fine: bool, with_ties: bool = False
+) -> Grouped:
     """``ranges`` have a weight for each of ``combos``. With ``fine``, every next card is a group of its own."""
     both, inverse = np.unique(np.concatenate(combos), return_inverse=True)
     places = np.split(inverse, [len(combos[0])])
@@ -44,8 +55,12 @@ def grouped_boards(cards: tuple[int, ...], combos: Sequence[Ints], ranges: Seque
     )
     clash = COMBO_MASKS[combos[0], None] & COMBO_MASKS[combos[1]] != 0
     to_come = len(left) - 4 if len(cards) == 4 else (len(left) - 4) * (len(left) - 5) // 2
-    lead = _leads(np.maximum(ranks, 0)[places[0]], np.maximum(ranks, 0)[places[1]]) * np.float32(0.5 / to_come)
-    shares = np.where(clash, 0, 0.5 + lead), np.ascontiguousarray(np.where(clash, 0, 0.5 - lead).T)
+    ours, theirs = (np.maximum(ranks, 0)[own] for own in places)
+    lead = _leads(ours, theirs) * np.float32(0.5 / to_come)
+    shares = Shares(np.where(clash, 0, 0.5 + lead), np.ascontiguousarray(np.where(clash, 0, 0.5 - lead).T))
+    if with_ties:  # Half a rank more turns each tie into a win, and changes nothing else.
+        ties = _leads(2 * ours + (ours > 0), 2 * theirs) / np.float32(to_come) - 2 * lead
+        shares = shares._replace(ties=np.where(clash, 0, ties))
 
     groups = np.arange(len(left)) if fine else np.unique(_kinds(cards), return_inverse=True)[1]
     if len(cards) == 4:

@@ -11,6 +11,7 @@ import numpy as np
 
 from theread.engine.arrays import LANES, Array, Floats, Ints, Record, Records, aligned_zeros, whole_lanes
 from theread.engine.combos import COMBOS
+from theread.solver.groups import Shares
 from theread.solver.runouts import Board
 from theread.solver.tree import DEAL, FOLD, SHOWDOWN, SUM, Tree
 
@@ -78,14 +79,15 @@ class Layout(NamedTuple):
     hands: Records
     links: Records
     rows: Ints  # [2 + 1, place]: the row of a node's range while each player is updated, and then its own row
-    payoffs: Floats  # [2 + 1, place], flat: each player's base and the prize, as shares of the first pot
+    payoffs: Floats  # [3, player, place], flat: the base and the prize, as shares of the first pot, and the split
     first_ranges: Floats  # [player, hand], flat
     shares: tuple[Floats, Floats]  # They are flat, and empty unless the later streets are grouped.
+    ties: tuple[Floats, Floats]  # These are the same, and are also empty unless a split is worth more than half.
     lock_starts: Ints  # [row, choice]
     locks: Floats  # For each action of a locked node: a row of fixed shares, and a row of 1 where it is allowed.
     regrets: Floats
     sums: Floats  # The average strategy is in proportion to these.
-    block: int  # A block for reading starts here in the scratch space, one for writing follows, and then 52 sums.
+    block: int  # A block for reading starts here in the scratch space, then one for writing, 52 sums and a spare.
     block_size: int
 
 
@@ -108,7 +110,7 @@ def lay_out(
     tree: Tree,
     boards: Sequence[Board],
     ranges: Sequence[Array],
-    shares: tuple[Floats, Floats] | None,
+    shares: Shares,
     locks: Mapping[tuple[int, int], Array],
 ) -> Plan:
     """``ranges`` are over the first board's hands. ``locks`` are by board and node, as [action, 2, hand]."""
@@ -152,7 +154,8 @@ def lay_out(
         street.ranges, street.values, used = used, used + blocks, used + 2 * blocks
     named, block_size = np.array(listed), (widest + 1) * LANES
     lane_rows = np.where(named < 0, [[0], [0], [widest]], np.vstack([sources, rows])[:, named])
-    payoffs = np.vstack([nodes["base"].T, nodes["prize"]])[:, named] * (named >= 0) / nodes["pot"][0]
+    payoffs = np.hstack([nodes["base"], nodes["prize"], nodes["split"] * nodes["pot"][0]]).T[:, named]
+    payoffs = payoffs * (named >= 0) / nodes["pot"][0]
 
     first_ranges = np.zeros((2, streets["width"][0]), dtype=np.float32)
     for row, weights in zip(first_ranges, ranges, strict=True):
@@ -160,13 +163,13 @@ def lay_out(
     places, hands, links = _places(boards, board_sizes, widest)
     lock_starts, lock_table = _locks(locks, places, streets["width"], choosing)
     total = int(board_sizes[places["street"]].sum())
-    flat = [np.ascontiguousarray(own, dtype=np.float32).ravel() for own in shares or ((), ())]
+    flat = [np.ascontiguousarray(own, dtype=np.float32).ravel() for own in (*shares, shares.ties.T)]
     layout = Layout(
         choices, streets, places, hands, links, np.ascontiguousarray(lane_rows), payoffs.astype(np.float32).ravel(),
-        first_ranges.ravel(), (flat[0], flat[1]), lock_starts, lock_table, aligned_zeros(total), aligned_zeros(total),
-        used, block_size,
+        first_ranges.ravel(), (flat[0], flat[1]), (flat[2], flat[3]), lock_starts, lock_table, aligned_zeros(total),
+        aligned_zeros(total), used, block_size,
     )  # fmt: skip
-    return Plan(layout, used + 2 * block_size + 52 * LANES, rows, regrets)
+    return Plan(layout, used + 3 * block_size + 52 * LANES, rows, regrets)
 
 
 def _places(boards: Sequence[Board], board_sizes: Ints, widest: int) -> tuple[Records, Records, Records]:

@@ -195,7 +195,8 @@ def _settle(layout: Layout, scratch: Floats, place: Place, street: Street, playe
         _clear(scratch, street.values + offset, street.values + offset + street.widths[player] * LANES)
     for lane in range(street.ends[0], street.ends[1], LANES):
         _pack(scratch, sources, lane, theirs, block)
-        base, prize = load(layout.payoffs, player * places + lane), load(layout.payoffs, 2 * places + lane)
+        base_at, prize_at, split_at = player * places + lane, (2 + player) * places + lane, (4 + player) * places + lane
+        base, prize = load(layout.payoffs, base_at), load(layout.payoffs, prize_at)
         if place.hands[player] < 0:
             below = spread(0)
             for hand in range(0, mine * LANES, LANES):
@@ -211,11 +212,14 @@ def _settle(layout: Layout, scratch: Floats, place: Place, street: Street, playe
                 _clear(scratch, out, out + mine * LANES)
             elif len(layout.shares[player]):
                 _by_equity(layout.shares[player], mine, theirs, scratch, block, out)
+                if len(layout.ties[player]):
+                    tied, split = cards + 52 * LANES, load(layout.payoffs, split_at)
+                    _by_equity(layout.ties[player], mine, theirs, scratch, block, tied)
+                    for hand in range(0, mine * LANES, LANES):
+                        store(scratch, out + hand, load(scratch, out + hand) + split * load(scratch, tied + hand))
             else:
-                done = _by_rank(own, other, scratch, block, out, cards)
-            _pay(
-                own, other, done, scratch, block, out, cards, layout.payoffs, player * places + lane, 2 * places + lane
-            )
+                done = _by_rank(own, other, scratch, block, out, cards, layout.payoffs, split_at)
+            _pay(own, other, done, scratch, block, out, cards, layout.payoffs, base_at, prize_at)
         _unpack(scratch, layout.rows[2], lane, mine, out)
 
 
@@ -227,12 +231,14 @@ def _count_cards(holding: Holding, scratch: Floats, source: int, cards: int) -> 
 
 
 @borrowing
-def _by_rank(own: Records, other: Records, scratch: Floats, block: int, out: int, cards: int) -> int:
-    """Give each hand the weight that it beats, and half of what it ties, by running sums for the whole and each card.
+def _by_rank(
+    own: Records, other: Records, scratch: Floats, block: int, out: int, cards: int, payoffs: Floats, split_at: int
+) -> int:
+    """Give each hand the weight that it beats, and a part of what it ties, by running sums for all and each card.
 
     It returns how many of the opponent's hands are in the cards' sums.
     """
-    below, mine, theirs = spread(0), 0, 0
+    below, mine, theirs, split = spread(0), 0, 0, load(payoffs, split_at)
     while mine < len(own):
         rank, first = own[mine].rank, mine
         while theirs < len(other) and other[theirs].rank < rank:
@@ -249,7 +255,7 @@ def _by_rank(own: Records, other: Records, scratch: Floats, block: int, out: int
         while first < mine and theirs > tied:
             clashing = load(scratch, cards + own[first].first) + load(scratch, cards + own[first].second)
             at, level = out + first * LANES, below - clashing + load(scratch, block + own[first].twin)
-            store(scratch, at, spread(0.5) * (load(scratch, at) + level))
+            store(scratch, at, spread(0.5) * (load(scratch, at) + level) + split * (level - load(scratch, at)))
             first += 1
     return theirs
 

@@ -25,6 +25,7 @@ class Prizes(NamedTuple):
     places: tuple[float, ...]
     bounties: tuple[float, ...] = ()  # Knocking out each seat pays this at once.
     field: Field = NO_FIELD
+    progressive: bool = False  # As much again then goes onto the winner's own head, and is still to be won.
 
     def matter(self, seats: int) -> bool:
         """Say whether a table of so many has anything left to play for."""
@@ -34,7 +35,7 @@ class Prizes(NamedTuple):
     @property
     def bounty_pool(self) -> float:
         """The field's bounties are taken to be as large as the table's."""
-        return sum(self.bounties) * (1 + self.field.players / max(len(self.bounties), 1))
+        return sum(self.bounties) * (1 + self.progressive) * (1 + self.field.players / max(len(self.bounties), 1))
 
 
 CHIPS = Prizes((1.0,))  # With one prize, a stack is worth its share of the chips.
@@ -91,20 +92,23 @@ class Payoff:
             knocked_out += bounties[seat] * out[:, seat, None] * shares[last_pot, rows]
         return np.asarray(self._worth(np.where(stacks < _DUST, 0, stacks), knocked_out) / self.blind_worth)
 
-    def after(self, spent: Sequence[float] | Weights, winners: Sequence[int]) -> Weights:
-        """Give [winner, seat]: the values if each of these in turn beats the others, who tie, and the rest fold."""
-        ranks = np.full((len(winners), len(self.behind)), FOLDED)
-        ranks[:, list(winners)] = np.eye(len(winners), dtype=int)
-        return self.values(np.tile(spent, (len(winners), 1)), ranks)
+    def after(self, seat: int, spent: float, players: Sequence[int]) -> Weights:
+        """Give the seat's value once it has ``spent`` more, as each of these players in turn beats the others."""
+        ranks, more = np.full((len(players), len(self.behind)), FOLDED), np.zeros((len(players), len(self.behind)))
+        ranks[:, list(players)], more[:, seat] = np.eye(len(players), dtype=int), spent
+        return self.values(more, ranks)[:, seat]
 
-    def given_up(self, seat: int, live: Sequence[int]) -> float:
-        """Give the seat's value if it folds now, and the others who are ``live`` share the pot."""
-        ranks = np.full((1, len(self.behind)), FOLDED)
-        ranks[0, [other for other in live if other != seat]] = 0
-        return float(self.values(np.zeros(ranks.shape), ranks)[0, seat])
+    def given_up(self, seat: int, live: Sequence[int], spent: float = 0.0) -> float:
+        """Give the seat's value if it folds, and each of the others who are ``live`` is as likely to win."""
+        return float(self.after(seat, spent, [other for other in live if other != seat]).mean())
+
+    def needed(self, seat: int, call: float, opponents: Sequence[int]) -> float:
+        """Give the chance of winning at which a call that ends the betting is as good as a fold."""
+        won, *lost = self.after(seat, call, [seat, *opponents])
+        return float((self.given_up(seat, opponents) - np.mean(lost)) / max(won - np.mean(lost), _DUST))
 
     def _worth(self, stacks: Weights, bounties_won: Weights) -> Weights:
-        places, _, field = self.prizes
+        places, field = self.prizes.places, self.prizes.field
         distinct, which = np.unique(stacks.round(9), axis=0, return_inverse=True)
         to_come = self.prizes.bounty_pool - bounties_won.sum(axis=1, keepdims=True)
         chips = self.began.sum() + field.players * field.stack

@@ -19,7 +19,7 @@ import numpy as np
 
 from theread.engine.arrays import LANES, Array, Bools, Floats, Ints, Weights, aligned_zeros, whole_lanes
 from theread.engine.combos import COMBOS, unblocked
-from theread.solver.groups import grouped_boards, rough_sizes
+from theread.solver.groups import Shares, grouped_boards, rough_sizes
 from theread.solver.layout import lay_out, regrets_size
 from theread.solver.runouts import Board, Swap, count_boards, every_board, swapped_card, swapped_combos, symmetries
 from theread.solver.tree import DEAL, FOLD, TooLargeError, Tree
@@ -133,12 +133,13 @@ class Game:
 class Solver:
     def __init__(self, game: Game, threads: int = 1) -> None:
         self.game, self.rounds = game, 0
-        combos, shares = [np.flatnonzero(own) for own in game.weights], None
+        combos, shares = [np.flatnonzero(own) for own in game.weights], Shares()
         if game.runouts == "all" or len(game.board) == 5:
             self._boards: list[Board] = every_board(game.board, combos, game.swaps)
         else:
             kept = [own[places] for own, places in zip(game.weights, combos, strict=True)]
-            self._boards, shares = grouped_boards(game.board, combos, kept, game.runouts == "fine")
+            with_ties = bool(game.tree.nodes["split"].any())
+            self._boards, shares = grouped_boards(game.board, combos, kept, game.runouts == "fine", with_ties)
         self._locks = {}
         for lock in game.locks:
             node, (board, _) = game.follow(lock.path)[0][-1], self._locate(lock.path)[-1]
@@ -238,7 +239,7 @@ class Solver:
     def _pot_is_shared(self) -> bool:
         """Say whether the two results come to the first pot at every end, as they do with no rake."""
         nodes = self.game.tree.nodes
-        lost = nodes["base"].sum(axis=1) + nodes["prize"] - nodes["pot"][0]
+        lost = nodes["base"].sum(axis=1) + nodes["prize"].mean(axis=1) - nodes["pot"][0]
         return bool(abs(lost[(nodes["kind"] >= FOLD) & (nodes["kind"] < DEAL)]).max() <= 1e-6 * nodes["pot"][0])
 
     def _locate(self, path: Path) -> list[tuple[int, Ints]]:

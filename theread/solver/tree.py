@@ -8,6 +8,7 @@ import numpy as np
 from theread.engine.arrays import Record, Records, Weights
 from theread.engine.betting import FOLDS, NOBODY, Betting, act, betting_over, depth, legal_raise, next_street, to_call
 from theread.engine.jit import inlined, kernel, subroutine
+from theread.solver.payoff import FOLDED, Payoff
 
 # A node is a decision of player 0, who acts first on each street, or of player 1, or else one of these.
 FOLD, SHOWDOWN, DEAL, SUM = 2, 3, 4, 5
@@ -46,7 +47,7 @@ class _Menu(Record):
 
 
 class Node(Record):
-    """At an end, a player's result since the root is their `base`, plus their share of any `prize`."""
+    """At an end, a player's result since the root is their `base`, plus their share of their `prize`."""
 
     kind: int
     street: int  # It counts from the root's.
@@ -59,7 +60,8 @@ class Node(Record):
     to_call: float
     bet: float  # The actor has put this in on this street.
     base: Annotated[Weights, "f8", 2]
-    prize: float
+    prize: Annotated[Weights, "f8", 2]
+    split: Annotated[Weights, "f8", 2]  # A split pot is worth so much more than half of the prize, as a share of it.
     step: int  # So many actions of the given line lead here. It is -1 off that line.
     role: int
 
@@ -113,6 +115,22 @@ def build_tree(
         if count := _grow(nodes, states, menus, amounts, first, second, rake.share, rake.cap, grouped and streets > 1):
             return Tree(nodes[:count].copy(), streets, (first, second))
     raise TooLargeError(f"the tree has over {MOST_NODES:,} lines of betting; use fewer sizes, or larger ones")
+
+
+def pay_in_prizes(tree: Tree, payoff: Payoff, starts: Sequence[float]) -> None:
+    """Give an unraked tree in big blinds the payoff's values, each counted from that player's start."""
+    nodes, seats = tree.nodes, list(tree.seats)
+    ends = np.flatnonzero((nodes["kind"] == FOLD) | (nodes["kind"] == SHOWDOWN))
+    signs, shown = np.where(nodes["role"][ends] == _TAKEN_OFF, -1, 1)[:, None], nodes["kind"][ends, None] == SHOWDOWN
+    folder = ~shown & (nodes["kind"][nodes["parent"][ends], None] == np.arange(2))
+    spent, ranks = np.zeros((3, len(ends), len(payoff.behind))), np.full((3, len(ends), len(payoff.behind)), FOLDED)
+    spent[..., seats] = -signs * nodes["base"][ends] * (shown | folder)
+    ranks[..., seats] = np.where(folder, FOLDED, np.array([[[1, 0]], [[0, 1]], [[0, 0]]]))
+    values = payoff.values(np.concatenate(spent), np.concatenate(ranks))[:, seats] - starts
+    first_wins, second_wins, tied = values.reshape(3, -1, 2)
+    won, lost = np.where([True, False], first_wins, second_wins), np.where([True, False], second_wins, first_wins)
+    nodes["base"][ends], nodes["prize"][ends] = signs * lost, signs * (won - lost)
+    nodes["split"][ends] = (tied - (won + lost) / 2) / np.maximum(won - lost, 1e-6)
 
 
 @inlined
@@ -191,8 +209,8 @@ def _grow(
             node.kind, options = (SHOWDOWN, 0) if betting_over(betting) else (SUM, 3)
         if node.kind == FOLD or node.kind == SHOWDOWN:
             sign, prize = -1 if node.role == _TAKEN_OFF else 1, betting.pot - min(share * betting.pot, cap)
-            node.prize = sign * prize * (node.kind == SHOWDOWN)
             for player, seat in enumerate((first, second)):
+                node.prize[player] = sign * prize * (node.kind == SHOWDOWN)
                 won = prize * (node.kind == FOLD and not betting.folded[seat])
                 node.base[player] = sign * (won + root.matched[seat] - betting.matched[seat])
         if count + options > len(nodes):

@@ -1,6 +1,7 @@
 """Stacks, prizes and a field as a user types them, for the commands and the page."""
 
 import re
+from collections.abc import Sequence
 
 from theread.solver.icm import MOST_PLAYERS, NO_FIELD, Field
 from theread.solver.payoff import CHIPS, Prizes
@@ -9,16 +10,16 @@ _LEAST, _LARGEST = 1e-4, 1e13
 
 
 def amounts(name: str, text: str) -> tuple[float, ...]:
-    """Read a list such as ``50,30,20``, in which ``5x20`` stands for five of 20."""
+    """Read a list such as ``50,30,20``, in which ``20x5`` stands for five of 20."""
     found: list[float] = []
-    for word in re.sub(r"\s*[x×*]\s*", "x", text.lower()).replace(",", " ").split():
-        match = re.fullmatch(r"(?:([1-9][0-9]{0,8})x)?((?!0[0-9])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[0-9]{1,2})?)%?", word)
+    for word in re.sub(r"\s*[x×*]\s*", "x", text.lower()).replace(",", " ").replace(";", " ").split():
+        match = re.fullmatch(r"((?!0[0-9])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[0-9]{1,2})?)%?(?:x([1-9][0-9]{0,8}))?", word)
         if not match:
             raise ValueError(
                 f"{name}: {word[:40]!r} is not an amount; give numbers from 0 up with no thousands separator, "
-                "as in 50,30,20, or 5x20 for five of 20"
+                "as in 50,30,20, or 20x5 for five of 20"
             )
-        times, amount = int(match[1] or 1), float(match[2])
+        times, amount = int(match[2] or 1), float(match[1])
         if amount and not _LEAST <= amount <= _LARGEST:
             raise ValueError(f"{name}: an amount must be 0, or from {_LEAST} to {_LARGEST:,.0f}")
         if len(found) + times > MOST_PLAYERS:
@@ -38,20 +39,20 @@ def places_of(text: str) -> tuple[float, ...]:
     return places
 
 
-def field_of(text: str) -> Field:
-    """Read the players at the other tables, such as ``40x25`` for 40 with a mean stack of 25."""
-    if not text.strip():
-        return NO_FIELD
-    stacks = amounts("field", text)
-    if "x" not in text.lower().replace("×", "x").replace("*", "x") or len(set(stacks)) > 1 or not stacks[0]:
-        raise ValueError("field: give the players at the other tables and their mean stack, as in 40x25")
-    return Field(len(stacks), stacks[0])
+def field_of(players: float, stack: float | None, table: Sequence[float]) -> Field:
+    """With no stack given, the players at the other tables have the mean of this one's."""
+    if not 0 <= players <= MOST_PLAYERS or players % 1:
+        raise ValueError(f"the players at the other tables must be a whole number from 0 to {MOST_PLAYERS:,}")
+    if stack is not None and not (players and _LEAST <= stack <= _LARGEST):
+        raise ValueError("a mean stack at the other tables must be above 0, and needs the number of players there")
+    return Field(int(players), stack or sum(table) / len(table)) if players else NO_FIELD
 
 
-def prizes_of(places: str, bounties: str = "", field: str = "") -> Prizes:
+def prizes_of(places: str, bounties: str = "", field: Field = NO_FIELD, progressive: bool = False) -> Prizes:
     """With no prizes, the players play for chips."""
     if places.strip():
-        return Prizes(places_of(places), amounts("bounties", bounties) if bounties.strip() else (), field_of(field))
-    if bounties.strip() or field.strip():
-        raise ValueError("bounties and a field count only beside the prizes, so give those too")
+        heads = amounts("bounties", bounties) if bounties.strip() else ()
+        return Prizes(places_of(places), tuple(head / (1 + progressive) for head in heads), field, progressive)
+    if bounties.strip() or field.players:
+        raise ValueError("bounties and other tables count only beside the prizes, so give those too")
     return CHIPS

@@ -43,7 +43,7 @@ def show_review(marks: Sequence[Mark], steps: Mapping[int, int]) -> None:
     rows = "".join(
         f'<a href="{escape(setting_url("step", steps[mark.place]))}"><em>{mark.street.title()}</em>'
         f"<span>{mark.played}</span>{verdict_html(mark)}"
-        + f"<small>{mark.best.capitalize()} wins {mark.loss:.2f} bb more</small>" * mark.is_fault
+        + f"<small>{escape(mark.better[0].upper() + mark.better[1:])}</small>" * mark.is_fault
         + "</a>"
         for mark in marks
     )

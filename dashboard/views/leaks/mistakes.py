@@ -134,7 +134,8 @@ def cells(row: Mapping[str, Any]) -> list[str]:
         f"<b>{mark.best}</b>",
         verdict_html(mark),
         f"{row['record']['pot_bb']:,.1f}",
-        f'<span class="tr-lost">{"~" * row["record"]["estimate"]}{mark.loss:,.2f}</span>',
+        f'<span class="tr-lost">{"~" * row["record"]["estimate"]}{mark.loss:,.2f}</span>'
+        + f" <small>{escape(mark.terms)}</small>" * bool(mark.terms),
     ]
 
 

@@ -23,6 +23,7 @@ from theread.dashboard.widgets.study import (
     show_advice,
     story_html,
 )
+from theread.grading.prizes import standing_in
 from theread.grading.rake import rake_against
 from theread.grading.values import action_values
 from theread.grading.words import Advice, advice, blinds, verb
@@ -263,9 +264,10 @@ def value_column(draft: Draft, ranges: list[SeatRange], players: tuple[Player, .
         missing = "?" in draft.hand.seats[draft.hero].cards
         note("Type two cards above to see equity and values." if missing else "The hand is over for you.")
         return
-    price = reads.price_of(situation)
-    st.html(equities_html(price))
-    if situation.table.actor != draft.hero:
+    situation = replace(situation, standing=standing_in(data.database(), draft.hand))
+    to_act = situation.table.actor == draft.hero
+    st.html(equities_html(reads.price_of(situation), situation.needed_in_prizes if to_act else None))
+    if not to_act:
         note("The value of each of your actions appears here when it is your turn.")
         return
     if not learnable(draft.hand):

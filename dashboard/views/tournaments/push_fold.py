@@ -1,6 +1,7 @@
 """Push or fold: a table is typed in, and each seat's range is drawn as a grid."""
 
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -9,10 +10,10 @@ from theread.engine.combos import CLASS_NAMES
 from theread.grading.words import signed
 from theread.solver.payoff import CHIPS
 from theread.solver.preflop.push_fold import MOST_SEATS, Equilibrium, Spot, acting_order, cautions, push_or_fold
-from theread.solver.typed_prizes import prizes_of
+from theread.solver.typed_prizes import field_of, prizes_of
 
 SOLVING = "Solving… The first time also compiles the code, which can take half a minute."
-KEPT = {"persist_state": "session"}
+KEPT: dict[str, Any] = {"persist_state": "session"}
 _solved = st.cache_resource(max_entries=32, show_spinner=SOLVING)(push_or_fold)
 
 
@@ -23,17 +24,17 @@ def show_push_fold() -> None:
             "Players", {n: str(n) for n in range(2, MOST_SEATS + 1)}, index=4, key="pf seats", width=84, **KEPT
         )
         names = acting_order(seats)
-        stacks = tuple(_blinds(name, 10.0) for name in names)
+        stacks = tuple(_number(name, 10.0) for name in names)
     with toolbar("bottom"):
-        ante = _blinds("Ante", 0.0, "What each player antes, in big blinds.")
-        table_ante = _blinds("BB ante", 0.0, "What the big blind antes for the table.")
-        typed = [
-            _text("Prizes", "None: play for chips", "From first place down, as in 50,30,20. Five of 20 is 5x20."),
-            _text("Bounties", "None", "What knocking out each player pays at once, in the order of the stacks."),
-            _text("Other tables", "None", "The players there and their mean stack in big blinds, as in 40x25."),
-        ]
+        ante = _number("Ante", 0.0, "What each player antes, in big blinds.")
+        table_ante = _number("BB ante", 0.0, "What the big blind antes for the table.")
+        places = _text("Prizes", "None: play for chips", "From first place down, as in 50,30,20. Five of 20 is 20x5.")
+        bounties = _text("Bounties", "None", "The bounty on each player's head, in the order of the stacks.")
+        others = _number("Other players", 0.0, "The players at the other tables.", 124)
+        their_stack = _number("Their stack", 0.0, "Their mean in big blinds. At 0 it is this table's mean.", 124)
+        progressive = st.toggle("Progressive", key="pf progressive", help="A knockout pays half of a head.", **KEPT)
     try:
-        prizes = prizes_of(*typed)
+        prizes = prizes_of(places, bounties, field_of(others, their_stack or None, stacks), progressive)
         found = _solved(stacks, ante, table_ante, prizes)
     except ValueError as error:
         return notice(f"{str(error)[:1].upper()}{str(error)[1:]}.", "bad")
@@ -43,17 +44,17 @@ def show_push_fold() -> None:
         note(caution)
 
 
-def _blinds(label: str, first: float, tip: str | None = None) -> float:
-    return float(number_field(label, f"pf {label}", first, format="%g", step=1.0, width=92, help=tip, **KEPT) or 0)
+def _number(label: str, first: float, tip: str | None = None, width: int = 92) -> float:
+    return float(number_field(label, f"pf {label}", first, format="%g", step=1.0, width=width, help=tip, **KEPT) or 0)
 
 
 def _text(label: str, empty: str, tip: str) -> str:
-    return st.text_input(label, key=f"pf {label}", placeholder=empty, help=tip, width=200, persist_state="session")
+    return str(st.text_input(label, key=f"pf {label}", placeholder=empty, help=tip, width=200, **KEPT))
 
 
 def _show_spots(names: tuple[str, ...], found: Equilibrium, for_prizes: bool) -> None:
     key = f"pf facing {len(names)}"
-    chosen = st.pills("Already all in", names[:-1], selection_mode="multi", key=key, persist_state="session")
+    chosen = st.pills("Already all in", names[:-1], selection_mode="multi", key=key, **KEPT)
     facing = tuple(name for name in names if name in chosen)
     if not (spots := [spot for spot in found.spots if spot.facing == facing]):
         return note("No one is left with a decision after those players go all in.")
