@@ -75,6 +75,14 @@ def test_playing_on_after_a_finish_is_another_entry_with_no_result_yet(lite, sto
     assert (event.entries, event.place, event.cost) == (2, None, 2110 * UNIT)
 
 
+def test_losing_every_chip_and_playing_on_is_another_entry_though_no_line_says_so(lite, store):
+    lost, won = {"Cy": 500, "Ann": 500}, {"Ann": 500, "Cy": 900}
+    store(lite, shove(1, lost), shove(2, won), shove(3, lost))
+    assert tournaments(lite)[0].entries == 2
+    store(lite, shove(4, won))
+    assert tournaments(lite)[0].entries == 3
+
+
 def test_a_summary_for_nobody_gives_the_result_of_whoever_sat_in_the_hands(lite, store):
     store(lite, STARS.partition("You finished")[0])
     assert [event.place for event in tournaments(lite)] == [None]

@@ -167,10 +167,13 @@ def gather(connection: Connection, who: Whose, key: Key | None = None) -> dict[K
     turns = rows(tournament_hands, hands.c.played_at, own.turn, seat).select_from(GROUPED).where(own.turn != "")
     for site, number, at, turn, place in connection.execute(turns.order_by(*IN_ORDER)):
         found[site, number].turns.append(Seen(at, Turn.from_json(turn), place))
-    seated = rows(tournament_hands, func.max(hands.c.played_at), func.min(players.c.name)).select_from(GROUPED)
+    busted = own.busted.bitwise_rshift(seats.c.seat).bitwise_and(1)
+    ends = func.max(hands.c.played_at), func.max(sa.case((busted == 1, hands.c.played_at)))
+    seated = rows(tournament_hands, func.min(players.c.name), func.sum(busted), *ends).select_from(GROUPED)
     seated = seated.join(seats, theirs).join(players, players.c.id == seats.c.player_id)
-    for site, number, at, name in connection.execute(seated.group_by(own.site, own.number)):
-        found[site, number].last_at, found[site, number].seated_as = at, name
+    for site, number, name, busts, at, busted_at in connection.execute(seated.group_by(own.site, own.number)):
+        sources = found[site, number]
+        sources.seated_as, sources.last_at, sources.stacks = name, at, busts + (busted_at != at)
     for site, number, said in connection.execute(rows(tournament_entries, tournament_entries.c.said)):
         entered = json.loads(said)
         found[site, number].entered = entered if who.hero else {name: entered[name] for name in entered.keys() - _OWN}

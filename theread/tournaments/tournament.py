@@ -134,6 +134,9 @@ class Sources:
     own: list[Report] = field(default_factory=list)  # These tell the player's result.
     seated_as: str = ""
     last_at: str | None = None  # The player's last hand was then. It is None if they sat in none.
+    stacks: int = (
+        0  # The hands show that the player bought in at least this often, by losing every chip and playing on.
+    )
 
 
 def merged(site: str, number: str, sources: Sources) -> Tournament:
@@ -189,8 +192,8 @@ def _result(sources: Sources, entered: Report, prizes: Sequence[int], tickets: b
     summed, seen = _by_summaries(sources.own), _by_hands(sources)
     ended = summed if summed.prize is not None or seen.place is None else seen
     own = Report(player=summed.player or sources.seated_as, place=entered.place or ended.place)
-    own.entries = entered.entries or max(summed.entries or 1, seen.entries or 1)
     own.rebuys = _first(entered.rebuys, summed.rebuys, seen.rebuys)
+    own.entries = entered.entries or max(summed.entries or 1, seen.entries or 1, 0 if own.rebuys else sources.stacks)
     if own.place == ended.place:  # What the files say was won goes with the place that they give.
         own.prize, own.ticket, own.ticket_value = ended.prize, ended.ticket, ended.ticket_value
     if own.prize is None and own.place and prizes:

@@ -102,7 +102,7 @@ def caveats(record: Record) -> list[str]:
     if record.unknown:
         said.append(
             f"Left out, and never counted as zero: {count(record.unknown, 'tournament')} whose buy-in or prize is "
-            "unknown. Import their summaries, or enter the results."
+            "unknown. Import their summaries and hands, or enter what is missing."
         )
     return said
 
