@@ -15,7 +15,7 @@ from theread.grading.situation import Situation, situation_at
 from theread.poker.hand import Action
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import Player
-from theread.solver.payoff import Payoff, Prizes
+from theread.solver.payoff import Payoff
 from theread.solver.preflop.baseline import DEPTHS, Baseline, baseline_at, nearest, seating_of
 from theread.solver.preflop.ends import ends_of
 from theread.solver.preflop.solving import CLASS_SIZES, Solution, solve, trimmed
@@ -25,7 +25,7 @@ from theread.solver.tree import Rake
 # Most decisions are folds with much of the table still in. One that is right by so many margins is not solved again.
 _PLAIN = 2
 _DEEP = 25  # Stacks of more big blinds than this are rounded.
-# Equity against several players who are all in may be off by this share of the pot: in chips, and with a payoff.
+# Equity against several players who are all in may be off by this share of the pot: for cash, and in a tournament.
 _CROWDED_ERROR = (0.04, 0.015)
 _RARE = 0.002  # A class is not held to an action that it takes less often than this, which keeps ranges quick to sum.
 _MOST_NODES, _WORK, _ROUNDS = 150, 12_000, (150, 300)  # The rounds times the nodes are about _WORK, within these.
@@ -36,7 +36,7 @@ def preflop_values(situation: Situation, model: LearnedModel, used: float | None
     held, (amounts, strategy, values) = CLASS_OF[combo_index(*situation.hole)], found.solution
     equity = situation.with_ranges(tuple(found.ranges[:, CLASS_OF] + _RARE / 10)).equity(trials=1000)[0]
     all_in = sum(not situation.table.stacks[seat] for seat in spot.live)
-    errors = _CROWDED_ERROR[bool(_prizes(situation))] * (spot.pot + amounts) * (amounts > 0) * (all_in > 1)
+    errors = _CROWDED_ERROR[bool(situation.standing)] * (spot.pot + amounts) * (amounts > 0) * (all_in > 1)
 
     def with_read(against: Weights, evidence: Evidence) -> Values:
         rows = np.column_stack([amounts, values[:, held], against, strategy[:, held], errors]).tolist()
@@ -47,7 +47,7 @@ def preflop_values(situation: Situation, model: LearnedModel, used: float | None
         return proper
     if used == FOLDS and len(situation.spot.live) > 2 and values[1:, held].max() < -_PLAIN * proper.margin:
         return replace(proper, evidence=None)
-    as_it_is = situation.given or _prizes(situation)
+    as_it_is = situation.given or situation.prizes
     added, evidence = _against(situation, model, used) if as_it_is else _kept(_case(situation), model, used)
     against = values[:, held] + added.values[np.abs(amounts[:, None] - added.amounts).argmin(axis=1), held]
     return with_read(against if situation.given else cautious(situation, amounts, values[:, held], against), evidence)
@@ -62,11 +62,7 @@ def preflop_play(situation: Situation, used: float | None) -> tuple[Weights, Wei
 
 def _baseline(situation: Situation, used: float | None) -> Baseline:
     step, read = len(situation.table.actions), partial(_as_read, situation)
-    return baseline_at(situation.hand, step, situation.rake, used, read, _prizes(situation))
-
-
-def _prizes(situation: Situation) -> Prizes | None:
-    return situation.prizes
+    return baseline_at(situation.hand, step, situation.rake, used, read, situation.prizes)
 
 
 def _as_read(situation: Situation) -> Weights:
@@ -151,7 +147,7 @@ def _against(situation: Situation, model: LearnedModel, used: float | None) -> t
         if seat != situation.spot.seat:
             by_class = np.asarray(np.bincount(CLASS_OF, situation.ranges[seat]), dtype=np.float64)
             read[place] = trimmed(mixed(proper[place] * CLASS_SIZES, by_class, trust[seat]) / CLASS_SIZES)
-    payoff = Payoff.of(situation.table, situation.big_blind, prizes) if (prizes := _prizes(situation)) else None
+    payoff = situation.payoff
     free = _without_read(seating, proper.tobytes(), situation.rake, menu, payoff, tuple(seats) if payoff else ())
     held = solve(seating, nodes, read, locks, _rounds(nodes), ends_of(nodes, payoff, seats))
     return held._replace(values=held.values - free.values), evidence

@@ -2,7 +2,8 @@
 
 Each player who came in before it gets the range that the solution of their own decision gives for what they did. Where
 much of the table is still in, stacks and bets are rounded, so that one solve serves many hands. The commonest solves
-are shipped, and the latest few thousand are kept. With prizes every stack counts, so nothing is rounded.
+are shipped, and the latest few thousand are kept. Nothing is rounded with prizes, where every stack counts, or in a
+tournament where the actor is short or faces an all-in.
 """
 
 from collections.abc import Callable, Sequence
@@ -19,11 +20,11 @@ from theread.engine.betting import FOLDS
 from theread.poker.hand import Hand
 from theread.poker.table import Table
 from theread.poker.view import betting_so_far, known_stacks
-from theread.solver.payoff import Payoff, Prizes
+from theread.solver.payoff import CHIPS, Payoff, Prizes
 from theread.solver.preflop.ends import ends_of
 from theread.solver.preflop.realisation import CLASSES
 from theread.solver.preflop.solving import CLASS_SIZES, ROUNDS, Solution, solve, trimmed
-from theread.solver.preflop.tree import USUAL_NODES, Menu, Seating, build_tree, usual_actions
+from theread.solver.preflop.tree import LIMITS, TOURNAMENT_LIMITS, USUAL_NODES, Menu, Seating, build_tree, usual_actions
 from theread.solver.tree import NO_RAKE, Rake
 
 SHIPPED_PATH = Path(__file__).with_name("baseline.npz")
@@ -43,6 +44,7 @@ class Question(NamedTuple):
     ranges: bytes  # [seat, class], as half-precision numbers
     rake: Rake
     menu: Menu
+    tournament: bool = False
     payoff: Payoff | None = None
     seats: tuple[int, ...] = ()  # With a payoff, these are the seats in it of the players who have not folded.
 
@@ -53,7 +55,7 @@ class Question(NamedTuple):
 
     def solved(self, rounds: int = ROUNDS, room: int = USUAL_NODES) -> Solution:
         ranges = np.frombuffer(self.ranges, "<f2").reshape(-1, CLASSES).astype(np.float64)
-        nodes = build_tree(self.seating, self.rake, self.menu, room)
+        nodes = build_tree(self.seating, self.rake, self.menu, room, TOURNAMENT_LIMITS if self.tournament else LIMITS)
         return solve(self.seating, nodes, ranges, rounds=rounds, ends=ends_of(nodes, self.payoff, self.seats))
 
 
@@ -76,8 +78,7 @@ def baseline_at(
     strayed = False
     for action in hand.actions[len(table.actions) : step]:
         if action.kind in ("check", "call", "bet", "raise") and action.seat in table.pending:
-            added = action.amount / hand.big_blind
-            solution, taken = _decide(table, hand.big_blind, action.seat, ranges, rake, prizes, added)
+            solution, taken = _decide(hand, table, action.seat, ranges, rake, prizes, action.amount / hand.big_blind)
             strayed |= action.amount - table.to_call(action.seat) > _STRAY * (table.pot + table.to_call(action.seat))
             ranges[action.seat] = trimmed(ranges[action.seat] * (solution.strategy[taken] + 1e-7))
         table.apply(action)
@@ -85,7 +86,7 @@ def baseline_at(
         solved = ranges / (ranges * CLASS_SIZES).sum(axis=1, keepdims=True)
         ranges = np.array([trimmed(weights) for weights in solved + read() / CLASS_SIZES])
     seat = hand.actions[step].seat if step < len(hand.actions) else table.pending[0]
-    solution, taken = _decide(table, hand.big_blind, seat, ranges, rake, prizes, used, graded=True)
+    solution, taken = _decide(hand, table, seat, ranges, rake, prizes, used, graded=True)
     return Baseline(solution, ranges, taken)
 
 
@@ -113,16 +114,20 @@ def answer(question: Question) -> Solution:
 
 
 def _decide(
-    table: Table, big_blind: int, actor: int, ranges: Weights, rake: Rake, prizes: Prizes | None, used: float | None,
+    hand: Hand, table: Table, actor: int, ranges: Weights, rake: Rake, prizes: Prizes | None, used: float | None,
     graded: bool = False,
 ) -> tuple[Solution, int | None]:  # fmt: skip
     """A size that is being graded competes with the usual ones. One from earlier in the hand stands in for them."""
-    real, seats = seating_of(table, big_blind, actor)
+    real, seats = seating_of(table, hand.big_blind, actor)
+    tournament = bool(prizes or hand.tournament)
+    short = real.most + real.bets[real.actor] <= _SHORT or real.top in real.stacks
+    if tournament and short and not prizes and all(seat.stack for seat in hand.seats):
+        prizes = CHIPS
     all_in = used is not None and real.owed + 1e-9 < used and real.owed < real.most <= used * 1.1
     seating = real if prizes else _rounded(real, all_in)
     question = Question(seating, ranges[seats].astype("<f2").tobytes(), _rounded_rake(rake, seating, real), Menu())
-    if prizes:
-        question = question._replace(payoff=Payoff.of(table, big_blind, prizes), seats=tuple(seats))
+    payoff = prizes and Payoff.of(table, hand.big_blind, prizes)
+    question = question._replace(tournament=tournament, payoff=payoff, seats=tuple(seats) * bool(payoff))
     usual = usual_actions(seating)
     wanted = None if used is None else seating.most if all_in else _counterpart(used, real, seating, usual)
     stands_in = not graded and wanted is not None and wanted > seating.owed

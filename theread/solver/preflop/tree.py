@@ -21,7 +21,10 @@ MOST_ACTIONS, DEEPEST = 6, 96
 USUAL_NODES, _MOST_NODES, _MOST_POTS = 1400, 50_000, 4
 # Each is how many new players may come in, how many may call one raise, and whether the tree is lean.
 LIMITS = ((3, SEATS, False), (3, 2, False), (2, SEATS, False), (2, SEATS, True), (1, SEATS, True), (1, 2, True))
-_PUSH_OR_FOLD = -1  # This stands in place of the callers where no one may do anything but fold or go all in.
+# In place of the callers: no one may do anything but fold or go all in, or only the big blind calls a raise cold.
+_PUSH_OR_FOLD, _NO_FLATS = -1, -2
+# Where just two may come in, a cold call shuts out the rest. With antes, half of all hands would then open.
+TOURNAMENT_LIMITS = (*LIMITS[:2], (3, _NO_FLATS, False), (2, _NO_FLATS, False), (2, _NO_FLATS, True), *LIMITS[-2:])
 _LAST_KNOT = float(KNOTS[-1])
 _COMMITTED = 0.4  # A raise that takes this share of the stack is made all in.
 _ALL_IN_UP_TO = (7.0, 5.0)  # Going all in is an option up to so many pots: as the first raise, and as a later one.
@@ -163,6 +166,9 @@ def _options(betting: Betting, first: bool, room: int, callers: int, lean: bool,
     else:
         cold = not betting.callers and (betting.raises == 1 or facing_all_in or owed >= most)
         calls = first or cold or (betting.raises == 1 and betting.bets[seat] >= 1)
+    if callers == _NO_FLATS:
+        calls &= first or not betting.raises or betting.bets[seat] >= 1 or facing_all_in or owed >= most
+        callers = SEATS
     crowded = not first and betting.raises > 0 and betting.callers >= callers
     if (welcome or (room > 0 and (calls or (first and betting.most <= 0)))) and not crowded:
         amounts[count], count = owed, count + 1
