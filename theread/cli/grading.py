@@ -57,8 +57,7 @@ def grade(
         last = record
     if not verdicts:
         whose = f"the cards of {player}" if player else "a seat's cards"
-        level = " and the players left do not all get the same prize" * bool(places)
-        complain(f"nothing to grade: only no-limit hold'em is graded, and only where {whose} are known" + level)
+        complain(f"nothing to grade: only no-limit hold'em is graded, and only where {whose} are known")
     elif not json:
         tally = ", ".join(f"{verdicts[name]:,} {name}" for name in ("fine", "inaccuracy", "mistake", "unclear"))
         say(f"{count(verdicts.total(), 'decision')} lost {lost:,.1f} bb: {tally}.")

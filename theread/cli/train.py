@@ -1,5 +1,6 @@
 """The command that runs Train in a terminal."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 import typer
@@ -20,8 +21,9 @@ Street: TypeAlias = Literal[*STREETS]  # type: ignore[valid-type]
 Position: TypeAlias = Literal[  # type: ignore[valid-type]
     "in", "out", *sorted(seat_positions(6), key=POSITIONS.index), "early", "late", "blinds", "not-bb"
 ]
-# These are the keys of `grading.aim`, which is too slow to load for every command.
+# These are the keys of `grading.aim` and `train.short_stacks`, which are too slow to load for every command.
 Line: TypeAlias = Literal["first-in", "limpers", "open", "3-bet", "4-bet", "initiative", "unbet", "bet", "raise"]
+Stage: TypeAlias = Literal["chips", "bubble", "final", "satellite", "mixed"]
 Holding: TypeAlias = Literal[
     "pocket", "suited", "offsuit", "big", "value", "strong", "pair", "top-pair", "weak-pair", "no-pair", "draw", "air"
 ]
@@ -41,10 +43,14 @@ def train(
     opponent: Annotated[str | None, typer.Option(metavar="NAME", help="Play against this stored player.")] = None,
     own: Annotated[bool, typer.Option("--own", help="Draw spots from your own hands.")] = False,
     drill: Annotated[bool, typer.Option("--drill", help="More of what you miss, and missed spots again.")] = False,
+    short: Annotated[
+        Stage | None, typer.Option(case_sensitive=False, help="Deal short stacks at this stage of a tournament.")
+    ] = None,
 ) -> None:
     """Choose an action and its size in one spot after another, and see what each was worth."""
     from theread.grading.aim import Aim
     from theread.grading.answers import read_answers, settle_answer
+    from theread.grading.prizes import standing_in
     from theread.hands.fits import learned_model
     from theread.hands.people import find_player
     from theread.leaks.report import hero_habits
@@ -57,11 +63,12 @@ def train(
     aim = Aim(STREETS.index(street) if street else None, facing, band, position, line, holding)
     before = len(history)
     with wrong_call():
+        if short and (own or opponent):
+            raise ValueError("--short deals its own spots against proper play, so it takes no --own or --opponent")
         against = opponents.UNKNOWN if opponent is None else str(find_player(db, opponent))
         hands = opponents.own_hands(db, against) if own else None
-        plan = questions.Plan(
-            aim, opponents.opponent(db, against), hands, drill, hero_habits(db) if aim == Aim() else ()
-        )
+        habits, standing_of = hero_habits(db) if aim == Aim() and not short else (), partial(standing_in, db)
+        plan = questions.Plan(aim, opponents.opponent(db, against), hands, drill, habits, short or "", standing_of)
         if known := opponents.acquaintance(model, plan.opponent):
             say(known)
         while len(history) - before != spots:
@@ -86,12 +93,19 @@ def train(
 def _describe(question: "Question", situation: "Situation") -> None:
     from theread.grading.words import blinds
     from theread.scratchpad.reads import table_and_lines
-    from theread.train.words import prompt, story
+    from theread.train.words import played_for, prompt, story
 
     spot = situation.spot
     table, lines = table_and_lines(question.hand, spot.seat)
     say()
     say(f"You hold {table.seats[spot.seat].cards} in the {spot.position}, {blinds(spot.effective_stack)} bb behind.")
+    if situation.standing:
+        began = (
+            f"{name} {blinds(seat.stack / situation.big_blind)}"
+            for name, seat in zip(situation.names, question.hand.seats, strict=True)
+            if seat.stack
+        )
+        say(f"{played_for(situation)} The stacks were {', '.join(began)}.")
     for street, moves in story(lines, table, spot.seat):
         said = ", ".join(f"{who} {text}" for who, _, text in moves)
         say(f"  {street.text} {street.cards}".rstrip() + f": {said}" * bool(said))

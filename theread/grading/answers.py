@@ -17,6 +17,7 @@ from theread.hands import facts
 from theread.ranges.model import Player
 from theread.store import log
 from theread.store.events import TRAIN_ANSWERED, Event, Payload, to_json
+from theread.tournaments.standing import Standing
 
 SUBJECT = "train"
 SIMULATED_FILE = "simulated-train-answers.json"
@@ -115,12 +116,29 @@ def decode_player(stored: Sequence[Any]) -> Player:
     return Player(site=site, name=name, stake=stake, anonymous=anonymous, account=account, simulated=simulated)
 
 
+def encode_standing(standing: Standing) -> Payload:
+    return {
+        "prizes": standing.prizes, "money": standing.money, "left": standing.left, "other_chips": standing.other_chips,
+        "entrants": standing.entrants, "bounties": standing.bounties, "knockout": standing.knockout,
+        "progressive": standing.progressive,
+    }  # fmt: skip
+
+
+def decode_standing(stored: Payload) -> Standing:
+    return Standing(
+        prizes=tuple(stored["prizes"]), money=stored["money"], left=stored["left"], other_chips=stored["other_chips"],
+        entrants=stored["entrants"], bounties=tuple(stored["bounties"]), knockout=stored["knockout"],
+        progressive=stored["progressive"],
+    )  # fmt: skip
+
+
 def encode_advice(advice: Advice) -> Payload:
     rows = [
         [label, [each.kind, each.amount, each.all_in, each.baseline, each.against, each.share, each.error], tag]
         for label, each, tag in advice.rows
     ]
-    return {"values": rows, "why": advice.why, "read": advice.read, "method": advice.method}
+    event = {"event": advice.event} if advice.event else {}
+    return {"values": rows, "why": advice.why, "read": advice.read, "method": advice.method, **event}
 
 
 def shown_advice(answer: Answer) -> Advice:
@@ -138,4 +156,6 @@ def shown_advice(answer: Answer) -> Advice:
         )
         for label, (kind, amount, all_in, baseline, against, share, error), tag in shown["values"]
     ]
-    return Advice(rows, shown["why"], shown["read"], shown["method"])
+    return Advice(
+        rows, shown["why"], shown["read"], shown["method"], tuple(shown["event"]) if "event" in shown else None
+    )

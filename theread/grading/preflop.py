@@ -13,6 +13,7 @@ from theread.grading.opponents import cautious, is_known, learned_play, mixed, r
 from theread.grading.options import Evidence, Values, values_of
 from theread.grading.situation import Situation, situation_at
 from theread.poker.hand import Action
+from theread.ranges.bayes import Ranges
 from theread.ranges.learned.model import LearnedModel
 from theread.ranges.model import Player
 from theread.solver.payoff import Payoff
@@ -58,6 +59,11 @@ def preflop_play(situation: Situation, used: float | None) -> tuple[Weights, Wei
     found = _baseline(situation, used)
     (amounts, strategy, values), weights = found.solution, found.ranges[situation.spot.seat]
     return amounts, weights[CLASS_OF], strategy[:, CLASS_OF], values[:, CLASS_OF]
+
+
+def baseline_ranges(situation: Situation) -> Ranges:
+    """Give each seat's range as the baseline has played it so far."""
+    return tuple(own / own.sum() for own in _baseline(situation, None).ranges[:, CLASS_OF] + _RARE / 10)
 
 
 def _baseline(situation: Situation, used: float | None) -> Baseline:

@@ -70,9 +70,7 @@ def _doubt(situation: Situation, standing: Standing, option: Option) -> str:
 
 
 def _solved(situation: Situation, model: LearnedModel, used: float | None, full: bool = False) -> Values:
-    spot, prizes = situation.spot, situation.prizes
-    if prizes and not prizes.matter(spot.players):
-        raise NoValueError("every player left gets the same prize, so there is nothing to play for")
+    spot = situation.spot
     try:
         if not spot.street:
             values = preflop_values(situation, model, used)

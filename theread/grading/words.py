@@ -91,8 +91,11 @@ def _units(situation: Situation, values: Values) -> str:
             why = "not all the chips left are known" if standing.left else "it is not known how many were left"
         last = " Between the last two players, prizes change nothing." * (situation.spot.players == 2)
         return f"Values are in big blinds of chips from now, because {why}.{last}"
+    if not prizes.matter(situation.spot.players):
+        return "Every player left gets the same prize, so no action is worth more than another."
     left, paid = situation.spot.players + prizes.field.players, sum(map(bool, standing.prizes))
-    said = f"Values are by ICM{' with bounties' * any(prizes.bounties)}, with {left:,} left and {paid:,} paid. "
+    paying = "all" if paid >= left else f"{paid:,}"
+    said = f"Values are by ICM{' with bounties' * any(prizes.bounties)}, with {left:,} left and {paying} paid. "
     said += f"They are in big blinds from now, and one of yours is worth {worth}."
     return said + " The bounties are not known, and are left out." * (standing.knockout and not prizes.bounties)
 

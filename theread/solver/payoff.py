@@ -71,6 +71,8 @@ class Payoff:
 
     def values(self, spent: Weights, ranks: Ints) -> Weights:
         """Give each seat's worth in its own big blinds once it has ``spent`` more. All are by [outcome, seat]."""
+        if not self.prizes.matter(len(self.behind)):
+            return np.zeros(ranks.shape)
         put_in, stacks = spent + self.matched, np.maximum(self.behind - spent, 0)
         rows, live = np.arange(len(ranks)), ranks > FOLDED
         out, knocked_out = live & (stacks < _DUST), np.zeros(stacks.shape)

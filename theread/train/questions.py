@@ -1,7 +1,7 @@
 """A question is a spot that is dealt, drawn from the user's own hands or brought back by a drill, and then graded."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -12,7 +12,15 @@ from sqlalchemy import Engine
 
 from theread.engine.combos import combo_index
 from theread.grading.aim import Aim
-from theread.grading.answers import Answer, decode_player, encode_advice, encode_player
+from theread.grading.answers import (
+    Answer,
+    decode_player,
+    decode_standing,
+    encode_advice,
+    encode_player,
+    encode_standing,
+)
+from theread.grading.preflop import baseline_ranges
 from theread.grading.rake import rake_against
 from theread.grading.situation import NoValueError, Situation, situation_at
 from theread.grading.strategy import RangeStrategy, range_strategy
@@ -28,8 +36,10 @@ from theread.ranges.learned.spots import FOLD
 from theread.ranges.model import STRONG_PLAYER, Player, learnable, players_of
 from theread.solver.tree import NO_RAKE, Rake
 from theread.store.events import decode_hand, encode_hand, spot_key
+from theread.tournaments.standing import Standing
 from theread.train.dealing import NoSpotError, deal_spot, streets_of
 from theread.train.opponents import UNKNOWN_PLAYER
+from theread.train.short_stacks import STAGES, deal_short
 
 if TYPE_CHECKING:
     from theread.leaks.habits import Habit
@@ -48,6 +58,8 @@ class Plan:
     own: Sequence[tuple[Hand, int]] | None = None  # Given these hands and the user's seats, no spot is dealt.
     drill: bool = False
     habits: Sequence["Habit"] = ()  # They are the player's own, the costliest first, and count only with no aim.
+    short: str = ""  # Given a stage of `short_stacks`, its spots are dealt, and the opponent does not count.
+    standing_of: Callable[[Hand], Standing | None] | None = None  # This says what the user's own hands were played for.
 
 
 class Offer(NamedTuple):
@@ -64,6 +76,12 @@ class Question:
     origin: tuple[str, int, str] | None = None  # a stored hand's id, the decision's index and what was really done
     repeat: int = 0  # It was answered so many times before.
     habit: str = ""  # This is the title of the habit that it was chosen for.
+    standing: Standing | None = None
+
+    @property
+    def short(self) -> bool:
+        """Say whether it is a short-stacked spot that was dealt."""
+        return bool(self.hand.tournament) and not self.origin
 
     @property
     def key(self) -> str:
@@ -75,7 +93,8 @@ class Question:
         return f"{self.key} {self.repeat}"
 
     def situation(self, model: LearnedModel, rake: Rake = NO_RAKE) -> Situation:
-        return situation_at(self.hand, None, model, rake, self.players)
+        found = situation_at(self.hand, None, model, rake, self.players, standing=self.standing)
+        return found.with_ranges(baseline_ranges(found)) if self.short else found
 
     def rake(self, db: Engine) -> Rake:
         return rake_against(db, next((player for player in self.players if player != STRONG_PLAYER), STRONG_PLAYER))
@@ -93,19 +112,24 @@ def next_question(model: LearnedModel, plan: Plan, history: Sequence[Answer]) ->
     def fresh(aim: Aim) -> Question:
         if plan.own is not None:
             return _from_own_hands(rng, model, replace(plan, aim=aim), set(keys))
-        question = Question(*deal_spot(rng, model, aim, plan.opponent))
+        if plan.short:
+            hand, standing = deal_short(rng, plan.short, aim)
+            question = Question(hand, (STRONG_PLAYER,) * len(hand.seats), standing=standing)
+        else:
+            question = Question(*deal_spot(rng, model, aim, plan.opponent))
         return replace(question, repeat=keys.count(question.key))
 
     if plan.drill and history and not history[-1].shown["repeat"]:  # Two repeats never run, or a backlog would be all.
         missed = due([(key, answer.graded.correct) for key, answer in zip(keys, history, strict=True)])
         for place in missed[:_RECENT]:
             again = replace(asked(history[place]), repeat=keys.count(keys[place]))
-            if plan.opponent in (UNKNOWN_PLAYER, *again.players):
+            if plan.opponent in (UNKNOWN_PLAYER, *again.players) and _of_stage(again, plan.short):
                 situation = again.situation(model)
                 if _fits(plan.aim, situation.spot, situation.hole):
                     return again
     with suppress(NoSpotError):
-        if plan.aim == Aim() and (habits := plan.habits[:_MOST_HABITS]) and rng.random() < _OF_A_HABIT:
+        habits = () if plan.short else plan.habits[:_MOST_HABITS]
+        if plan.aim == Aim() and habits and rng.random() < _OF_A_HABIT:
             habit = rng.choices(habits, [max(each.cost, 1e-9) * (1 + each.established) for each in habits])[0]
             return replace(fresh(habit.aim), habit=habit.title)
         if plan.drill and (like := like_a_miss(rng, [answer.graded for answer in history], plan.aim)) != plan.aim:
@@ -168,6 +192,8 @@ def grade_answer(
         shown["heroes"] = heroes  # They are kept apart from the players, which are part of the spot's key.
     if question.habit:
         shown["habit"] = question.habit
+    if question.standing:
+        shown["standing"] = encode_standing(question.standing)
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S")
     return Answer(question.id, at or now, bool(at), graded(situation, values, chosen)._replace(equity=equity), shown)
 
@@ -180,7 +206,8 @@ def asked(answer: Answer) -> Question:
         replace(decode_player(each), hero=seat in heroes, day=hand.played_at[:10])
         for seat, each in enumerate(shown["players"])
     )
-    return Question(hand, players, origin, shown["repeat"], shown.get("habit", ""))
+    standing = decode_standing(shown["standing"]) if "standing" in shown else None
+    return Question(hand, players, origin, shown["repeat"], shown.get("habit", ""), standing)
 
 
 def due(history: Sequence[tuple[str, bool]]) -> list[int]:
@@ -208,6 +235,12 @@ def _used(spot: Spot, choice: Choice) -> float | None:
     return spot.to_call if choice == "call" else None
 
 
+def _of_stage(question: Question, stage: str) -> bool:
+    if stage in STAGES:
+        return question.short and question.hand.tournament == STAGES[stage].name
+    return question.short == bool(stage)
+
+
 def _fits(aim: Aim, spot: Spot, hole: tuple[int, int]) -> bool:
     return spot.street in streets_of(aim) and aim.admits(spot, hole)
 
@@ -233,7 +266,7 @@ def _from_own_hands(rng: Random, model: LearnedModel, plan: Plan, answered: set[
             question = Question(cut(hand, decision.step, seat), players, (hand_id(hand), index, decision.action))
             try:
                 if question.key not in answered and question.situation(model).spot.seat == seat:
-                    return question
+                    return replace(question, standing=plan.standing_of(hand) if plan.standing_of else None)
             except NoValueError:
                 continue
     raise NoSpotError(f"Your hands hold no new decision for: {plan.aim}. Loosen the choice, or have spots dealt.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from theread.grading.answers import Answer
+from theread.grading.situation import Situation
 from theread.grading.strategy import RangeStrategy
 from theread.grading.words import blinds, verb
 from theread.hands.replayer import TableView
@@ -10,6 +11,7 @@ from theread.poker.view import Spot
 from theread.poker.words import Line
 
 NO_STRATEGY = "No solver covers three or more players after the flop, so there is no strategy for your whole range."
+_LISTED = 10  # More prizes than this are not all spelled out.
 _POT_SHARES = {"⅓ pot": 1 / 3, "½ pot": 0.5, "¾ pot": 0.75, "Pot": 1.0, "1½ pots": 1.5}
 
 
@@ -35,6 +37,25 @@ def prompt(spot: Spot) -> str:
     if spot.to_call:
         return f"{blinds(spot.to_call)} bb to call, with {blinds(spot.pot)} bb in the pot"
     return f"No bet to you, with {blinds(spot.pot)} bb in the pot"
+
+
+def played_for(situation: Situation) -> str:
+    """Say what a tournament's spot is played for, as far as it is graded so."""
+    if not (standing := situation.standing):
+        return ""
+    if not (prizes := situation.prizes):
+        return "This is a tournament, and it is graded in chips."
+    left, places = situation.spot.players + prizes.field.players, [prize for prize in prizes.places if prize]
+    amounts = [f"{prize:,.2f}".removesuffix(".00") for prize in places]
+    if len(places) == 1:
+        paid = "the winner takes all"
+    elif places[0] == places[-1]:
+        paid = f"{len(places):,} are paid alike"
+    else:
+        listed = ", ".join(amounts if len(places) <= _LISTED else [*amounts[:3], f"down to {amounts[-1]}"])
+        paid = f"{'all' if len(places) == left else f'{len(places):,}'} are paid: {listed} {standing.money}".rstrip()
+    heads = (f"{name} {bounty:,.2f}" for name, bounty in zip(situation.names, prizes.bounties, strict=False))
+    return f"{left:,} players are left, and {paid}." + f" Knockouts pay: {', '.join(heads)}." * any(prizes.bounties)
 
 
 def whole_range(strategy: RangeStrategy | None) -> str:

@@ -1,5 +1,6 @@
 """Train: one spot at a time. The range, the equity and the values stay hidden until the user has chosen."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -23,6 +24,7 @@ from theread.dashboard.widgets.study import (
 from theread.grading.aim import HOLDINGS, LINES, SEAT_GROUPS, SEATS, SIDES, Aim
 from theread.grading.answers import Answer, read_answers, settle_answer, shown_advice
 from theread.grading.grades import count_valued
+from theread.grading.prizes import standing_in
 from theread.grading.situation import Situation
 from theread.leaks.habits import Habit
 from theread.leaks.report import hero_habits
@@ -33,12 +35,14 @@ from theread.scratchpad.editing import Draft
 from theread.train.dealing import NoSpotError
 from theread.train.opponents import UNKNOWN, acquaintance, opponent, own_hands
 from theread.train.questions import Offer, Plan, Question, grade_answer, next_question, offers, strategy_after
-from theread.train.words import prompt, verdict, why_dealt
+from theread.train.short_stacks import MIXED, STAGES
+from theread.train.words import played_for, prompt, verdict, why_dealt
 
 ANY = {"": "Any"}
 SEATINGS = SIDES | {key: group.words.removeprefix("from ").removeprefix("the ") for key, group in SEAT_GROUPS.items()}
+SHORT = {"short": ("Short stacks", MIXED)} | {f"short-{key}": (f"Short: {key}", key) for key in STAGES}
 MENUS = {
-    "spots": ("Spots", 112, {"": "Dealt", "own": "My hands"}),
+    "spots": ("Spots", 146, {"": "Dealt", "own": "My hands"} | {key: name for key, (name, _) in SHORT.items()}),
     "street": ("Street", 100, ANY | {street: street.title() for street in STREETS}),
     "facing": ("Facing", 96, ANY | {"bet": "A bet", "none": "No bet"}),
     "line": ("Line", 172, ANY | {key: text.capitalize() for key, text in LINES.items()}),
@@ -61,17 +65,19 @@ def plan_bar() -> tuple[Plan, dict[str, str]]:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         heading("Train")
         settings = {name: setting(name, *looks) for name, looks in MENUS.items()}
-        against = choose_opponent("train against", {}, width=164)
+        short = SHORT.get(settings["spots"], ("", ""))[1]
+        against = UNKNOWN if short else choose_opponent("train against", {}, width=164)
         tip = "More spots like those that you miss, and each missed spot again later."
         drill = st.toggle("Drill", key="train drill", persist_state="session", help=tip)
     settings |= {"against": against * (against != UNKNOWN), "drill": "1" * drill}
     state.train_address = {name: value for name, value in settings.items() if value}
     if st.query_params.to_dict() != state.train_address:
         st.query_params.from_dict(state.train_address)
-    own = report_on_hands(own_hands, against) if settings["spots"] else None
+    own = report_on_hands(own_hands, against) if settings["spots"] == "own" else None
     aim = aim_of(settings)
     habits = report_on_hands(own_habits, count_valued(data.database())) if aim == Aim() else ()
-    return Plan(aim, report_on_hands(opponent, against), own, drill, habits), state.train_address
+    standing_of = partial(standing_in, data.database())
+    return Plan(aim, report_on_hands(opponent, against), own, drill, habits, short, standing_of), state.train_address
 
 
 def own_habits(db: Engine, valued: int) -> list[Habit]:
@@ -82,7 +88,8 @@ def own_habits(db: Engine, valued: int) -> list[Habit]:
 def follow_address() -> None:
     given = st.query_params.to_dict()
     if given and given != state.get("train_address"):
-        known = aim_parameters(aim_of(given)) | {"spots": "own" * (given.get("spots") == "own")}
+        spots = given.get("spots", "")
+        known = aim_parameters(aim_of(given)) | {"spots": spots * (spots in MENUS["spots"][2])}
         linked: dict[str, Any] = {name: known.get(name, "") for name in MENUS}
         linked |= {"against": given.get("against", UNKNOWN), "drill": given.get("drill") == "1"}
         state.update({f"train {name}": value for name, value in linked.items()})
@@ -108,6 +115,8 @@ def show_question(question: Question, answer: Answer | None) -> None:
         links = {seat: setting_url(RANGE, seat) for seat in (spot.seat, *spot.live)} if answer else None
         st.html(table_html(table, draft.hero, shown, links))
         buttons(question, state.offers, answer)
+        if terms := played_for(situation):
+            notice(terms, "good" if situation.prizes else "warn")
         st.html(story_html(lines, table, draft.hero))
     with middle:
         if answer:
@@ -130,7 +139,11 @@ def show_question(question: Question, answer: Answer | None) -> None:
         )
         if shown == spot.seat or not state.strategy:
             show_strategy(state.strategy)
-        if shown != spot.seat:
+        if shown != spot.seat and question.short:
+            weights = situation.ranges[focus]
+            note(f"{situation.names[focus]} gets here with {weights.mean() / weights.max():.0%} of hands")
+            show_range(None, weights, ())
+        elif shown != spot.seat:
             read = reads.seat_ranges(draft, learned(), question.players)[focus]
             note(f"{table.seats[focus].position} {read.did} · 90% in {likeliest_combos(read.now):,} combos")
             show_range(read.before, read.now, spot.board)
@@ -161,7 +174,7 @@ def buttons(question: Question, offered: list[Offer], answer: Answer | None) -> 
 
 def show_grading(question: Question, situation: Situation, answer: Answer) -> None:
     show_verdict(verdict(situation.spot, answer), answer.graded.correct)
-    st.html(equities_html(reads.price_of(situation)._replace(equity=answer.graded.equity)))
+    st.html(equities_html(reads.price_of(situation)._replace(equity=answer.graded.equity), situation.needed_in_prizes))
     show_advice(shown_advice(answer), answer.shown["chosen"])
     if habit := why_dealt(answer):
         notice(habit)

@@ -50,3 +50,12 @@ def test_every_part_of_an_aim_survives_its_link_and_a_size_is_graded_as_chosen(e
 def test_a_mangled_link_is_ignored_and_missing_hands_are_explained(empty):
     assert aim_of({"street": "ocean", "price": "9-", "position": "<b>", "facing": "?"}) == Aim()
     assert "no hands of yours" in words(empty("train", spots="own", against="12"))
+
+
+def test_a_short_stacked_spot_says_what_is_played_for_and_grades_in_it(empty):
+    app = empty("train", spots="short-satellite", line="open")
+    assert "are paid alike" in words(app) and "needed" not in words(app)
+    app.button(key="call").click().run()
+    assert "needed for prizes" in words(app) and "Values are by ICM" in words(app)
+    app.session_state["train range"] = app.session_state.question.situation(LearnedModel()).spot.opponents[0]
+    assert "gets here with" in words(app.run())
