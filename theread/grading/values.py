@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from theread.engine.betting import FOLDS
+from theread.equity.notation import RangeError
 from theread.grading.aim import holding_of, in_position, line_of
 from theread.grading.heads_up import heads_up_values
 from theread.grading.multiway import multiway_values
@@ -78,7 +79,7 @@ def _solved(situation: Situation, model: LearnedModel, used: float | None, full:
             values = heads_up_values(situation, model, (FULL if full else QUICK)[spot.street - 1], used)
         else:
             values = multiway_values(situation, model, full, used)
-    except TooLargeError as error:
+    except (TooLargeError, RangeError) as error:
         raise NoValueError(str(error)) from None
     if used == FOLDS and not spot.to_call:
         return replace(values, options=(_FREE_FOLD, *values.options), chosen=_FREE_FOLD)

@@ -14,7 +14,7 @@ from theread.poker.money import UNIT
 from theread.poker.positions import positions
 from theread.poker.table import Table
 from theread.poker.unfinished import BIG_BLIND, after_move, holding, new_hand, table_of
-from theread.poker.view import spot_at
+from theread.poker.view import decisions, spot_at
 from theread.solver.payoff import Prizes
 from theread.solver.preflop.push_fold import Spot, acting_order, push_or_fold
 from theread.tournaments.standing import Standing
@@ -33,11 +33,11 @@ STAGES = {
     "satellite": Stage("Satellite", tuple((left, (100,) * (left - 1)) for left in range(3, 8))),
 }
 MIXED = "mixed"
-_DEEPEST, _ANTE = 15, 0.1  # big blinds
+_DEEPEST, _ANTE = 15, 0.1  # The first player in risks so many big blinds at most.
 _FACED = (0.45, 0.47, 0.08)  # So often no one is all in before the hero, one is, or two are.
 _LEAST_REACHED = 0.002  # A spot that fewer deals reach than this is not asked.
 _TELLING = 0.35  # The likeliest hands are those for which the wrong answer loses about so many big blinds.
-_TABLES = 25
+_TABLES = 40
 
 
 def deal_short(rng: Random, stage: str, aim: Aim) -> tuple[Hand, Standing]:
@@ -52,8 +52,8 @@ def deal_short(rng: Random, stage: str, aim: Aim) -> tuple[Hand, Standing]:
         for spot in sorted(spots, key=lambda each: rng.expovariate(_FACED[len(each.facing)] / alike[len(each.facing)])):
             hand, hero = _played_up_to(stacks, spot)
             asked = spot_at(table_of(hand), hero, positions(hand)[hero], BIG_BLIND)
-            shoved = max(table_of(hand).bets) / BIG_BLIND if spot.facing else np.inf
-            if min(asked.effective_stack + asked.bet, shoved) <= _DEEPEST and aim.admits(asked):
+            line = [made.spot for made in decisions(hand) if made.action != "fold"] or [asked]
+            if line[0].effective_stack + line[0].bet <= _DEEPEST and aim.admits(asked):
                 hand = replace(holding(hand, hero, _hole(rng, spot, aim.holding)), tournament=name)
                 return hand, at_last_table(hand, None, tuple(UNIT * prize for prize in prizes))
     raise NoSpotError(f"No short-stacked spot could be dealt for: {aim}. They are all before the flop.")

@@ -96,7 +96,7 @@ def replay(hand_id: str, hand: Hand, preferred: int | None, decision: int | None
         # Whoever came for the grade sees it without scrolling.
         gauge, opinions = (below, above) if "grade" in st.query_params else (above, below)
         with gauge:
-            _gauge(played, face_up)
+            _gauge(played, face_up, bool(hand.tournament))
         with opinions:
             _second_opinions(hand_id, hand, played, face_up)
     with right:
@@ -162,13 +162,17 @@ def _step_buttons(last: int) -> None:
         st.button("Result", key="end", on_click=move, args=(last,), shortcut="End")
 
 
-def _gauge(played: Sequence[Frame], face_up: Sequence[int]) -> None:
+def _gauge(played: Sequence[Frame], face_up: Sequence[int], tournament: bool) -> None:
     """Price the latest decision of a seat whose cards are face up, since equity would give the others away."""
     for _, frame, read in reversed(decisions_of(played, face_up)):
         if priced := price(read):
             name, past = frame.table.seats[read.decision.spot.seat].name, frame is not played[-1]
             title = f"{name}'s last decision ({frame.street})" if past else f"{name} to act"
-            st.html(_gauge_html(priced, title, stale=not any(frame is recent for recent in played[-2:])))
+            st.html(
+                _gauge_html(
+                    priced, title, stale=not any(frame is recent for recent in played[-2:]), tournament=tournament
+                )
+            )
             return
     seat = played[0].table.seats[st.session_state.viewer]
     if "?" in seat.cards:
@@ -178,14 +182,15 @@ def _gauge(played: Sequence[Frame], face_up: Sequence[int]) -> None:
     st.html(f'<div class="tr-panel tr-gauge waiting">{note_html(why)}</div>')
 
 
-def _gauge_html(price: Price, title: str = "", stale: bool = False) -> str:
+def _gauge_html(price: Price, title: str = "", stale: bool = False, tournament: bool = False) -> str:
     """A stale decision is already past, and is drawn in grey."""
     low, high = price.interval
     precision = f"95% interval {low:.1%} to {high:.1%}" if price.margin else "exact, given the range"
     random = "" if price.random is None else f" · {price.random:.1%} against random cards"
     tone, verdict = _against_price(price)
     needed = f'<span class="tr-price" style="left:{price.required:.1%}"></span>' if price.required else ""
-    cost = f'<span class="needs"><b>{price.required:.1%}</b> needed to call</span>' if price.required else ""
+    label = "needed to call" + ", in chips" * tournament
+    cost = f'<span class="needs"><b>{price.required:.1%}</b> {label}</span>' if price.required else ""
     return (
         f'<div class="tr-panel tr-gauge{" stale" * stale}"><header>{name_html(title)}'
         f'<span class="tr-tag {tone}">{verdict}</span></header>'

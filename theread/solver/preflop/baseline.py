@@ -34,6 +34,7 @@ RAKE_CAPS = (0.5, 1.5, 4, 12)
 _FEW = 3  # With so few players left, a solve is quick enough to be made with the real bets.
 _SHORT = 25  # With so few big blinds, they get their real stacks too.
 _STRAY = 10  # No raise in the tree is of so many pots.
+_FEWEST_COMBOS = 15  # This is a little more than aces and kings.
 _ALIKE = 1.35  # A raise to within this factor of the usual total is taken as the usual raise.
 
 
@@ -72,19 +73,26 @@ def baseline_at(
     """Solve the decision after so many of the hand's actions. ``used`` is an action to include, by what it adds.
 
     After a raise far larger than any in the tree, a solution says little of what people hold. The ranges are then half
-    those that ``read`` gives, as shares by [seat, class].
+    those that ``read`` gives, as shares by [seat, class]. So is that of a player who does what prizes allow with only
+    the very best hands.
     """
     table, ranges = Table.before(hand), np.ones((len(hand.seats), CLASSES))
-    strayed = False
+    strayed = np.zeros(len(hand.seats), dtype=bool)
     for action in hand.actions[len(table.actions) : step]:
         if action.kind in ("check", "call", "bet", "raise") and action.seat in table.pending:
             solution, taken = _decide(hand, table, action.seat, ranges, rake, prizes, action.amount / hand.big_blind)
-            strayed |= action.amount - table.to_call(action.seat) > _STRAY * (table.pot + table.to_call(action.seat))
             ranges[action.seat] = trimmed(ranges[action.seat] * (solution.strategy[taken] + 1e-7))
+            owed, added = table.to_call(action.seat), action.amount
+            if prizes or hand.tournament:  # A big stack risks only what others can match.
+                added = round(float(solution.amounts[taken]) * hand.big_blind)
+            # With prizes, a solution may prefer a huge raise to the usual one, which it then keeps beside it.
+            preferred = bool(prizes) and (solution.amounts * hand.big_blind > owed + 1).sum() > 1
+            strayed |= added - owed > _STRAY * (table.pot + owed) and not preferred
+            strayed[action.seat] |= bool(prizes) and ranges[action.seat] @ CLASS_SIZES < _FEWEST_COMBOS
         table.apply(action)
-    if strayed and read:
+    if strayed.any() and read:
         solved = ranges / (ranges * CLASS_SIZES).sum(axis=1, keepdims=True)
-        ranges = np.array([trimmed(weights) for weights in solved + read() / CLASS_SIZES])
+        ranges[strayed] = [trimmed(weights) for weights in (solved + read() / CLASS_SIZES)[strayed]]
     seat = hand.actions[step].seat if step < len(hand.actions) else table.pending[0]
     solution, taken = _decide(hand, table, seat, ranges, rake, prizes, used, graded=True)
     return Baseline(solution, ranges, taken)
