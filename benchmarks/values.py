@@ -22,6 +22,7 @@ from benchmarks.commands import HANDS, PLURIBUS, timed
 from benchmarks.range_splits import GGPOKER, IGNITION, hands_of, spell
 from theread.audit.grades import returns
 from theread.grading.heads_up import heads_up_values
+from theread.grading.prizes import at_last_table
 from theread.grading.rake import fitted_rake, raked_pots
 from theread.grading.situation import situation_at
 from theread.grading.values import action_values, added_by, graded, valued_decisions
@@ -52,13 +53,15 @@ def table(*titles: str) -> None:
 def sense() -> None:
     table("Spots that good players agree on", "Spots", "Right, quick", "Right, in full")
     for path in sorted(SENSE.glob("*.phhs")):
-        right, sound = [0, 0], [each["_sound"] for each in rtoml.load(path).values()]
-        for hand, good in zip(hands_under(path), sound, strict=True):
-            made = view.decisions(hand)
+        right, labels = [0, 0], rtoml.load(path).values()
+        for hand, label in zip(hands_under(path), labels, strict=True):
+            made, good = view.decisions(hand), label["_sound"]
+            standing = at_last_table(hand, None, tuple(label["_prizes"])) if "_prizes" in label else None
+            situation = situation_at(hand, len(made) - 1, MODEL, standing=standing)
             for full in (False, True):
-                values = action_values(situation_at(hand, len(made) - 1, MODEL), MODEL, added_by(made[-1]), full)
+                values = action_values(situation, MODEL, added_by(made[-1]), full)
                 right[full] += values.grade(values.chosen).verdict in (["fine"] if good else ["inaccuracy", "mistake"])
-        print(f"| {path.name} | {len(sound)} | {right[0]} | {right[1]} |", flush=True)
+        print(f"| {path.name} | {len(labels)} | {right[0]} | {right[1]} |", flush=True)
 
 
 def _rows(model: LearnedModel, rakes: dict[str, Rake], name: str | None, hands: Sequence[tuple[int, Hand]]) -> list:

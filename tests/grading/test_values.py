@@ -26,13 +26,12 @@ SENSE = Path(__file__).with_name("sense")
 
 
 @pytest.mark.parametrize(
-    ("name", "full"),
-    [("cash", True), *((name, False) for name in ("cash", "heads-up", "more", "held-out", "bubble", "tournaments"))],
+    ("name", "full"), [("cash", True), *((path.stem, False) for path in sorted(SENSE.glob("*.phhs")))]
 )
 def test_spots_that_good_players_agree_on(name, full):
     path, wrong = SENSE / f"{name}.phhs", []
     for item, label in zip(hands_in(path), rtoml.load(path).values(), strict=True):
-        made, prizes = view.decisions(item.hand), label.get("_prizes", [20] * 5 * (name == "bubble"))
+        made, prizes = view.decisions(item.hand), label.get("_prizes")
         standing = at_last_table(item.hand, None, tuple(prizes)) if prizes else None
         found = situation_at(item.hand, len(made) - 1, MODEL, standing=standing)
         values = action_values(found, MODEL, added_by(made[-1]), full)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -95,3 +97,12 @@ def test_a_shipped_case_is_what_its_command_makes_and_a_real_table_finds_it(monk
     monkeypatch.setattr(baseline, "solve", None)
     found = at("f", (97, 120, 100, 88, 100, 104, 111), Rake(0.05, 3))
     assert (found.solution.values == baseline.shipped()[CASES["6-100-0-5/4"].key].values).all()
+
+
+@pytest.mark.parametrize(
+    ("script", "stacks", "most"),
+    [("", (28, 30, 22, 29, 31, 42, 50, 33, 13), 0.2), ("c c c 3.6", (248, 60, 52, 102, 62, 3.6), 0.3)],
+)
+def test_a_tournaments_cut_tree_leaves_someone_to_punish_a_wide_raise(script, stacks, most):
+    hand = replace(play(script, stacks=stacks), tournament="1", added=10_000)  # The added blind stands for antes.
+    assert played(baseline_at(hand, len(hand.actions)).solution) < most

@@ -31,6 +31,7 @@ class HandSpot(NamedTuple):
     played: int  # So many actions of the spot's line came before the decision.
     held: tuple[int, int] | None  # This player held this combo.
     chances: Weights  # [action of the line, combo]: the model's chance of it
+    tournament: bool = False
 
 
 def street_start(hand: Hand, step: int) -> int | None:
@@ -88,7 +89,9 @@ def spot_in(
     decisions = view.decisions(hand)
     chances = model.likelihoods(decisions, players)[sum(each.step < start for each in decisions) :][: len(said)]
     names = tuple(positions(hand)[seat] for seat in seats)
-    return HandSpot(spot, names, min(played, len(said)), held, np.minimum(chances, 1, dtype=np.float64))
+    return HandSpot(
+        spot, names, min(played, len(said)), held, np.minimum(chances, 1, dtype=np.float64), bool(hand.tournament)
+    )
 
 
 def _text(read: Weights, board: tuple[int, ...], held: int | None) -> str:

@@ -193,6 +193,8 @@ def summary(run: Run, free: Run | None, names: Sequence[str]) -> None:
         + unmoved
         + run.sentence()
     )
+    if (found := source_of(run.spot)) and found.tournament:
+        notice("This hand is from a tournament, and is solved here for chips. Its grade allows for any known prizes.")
     for place, rule in enumerate(run.rules):
         with st.container(horizontal=True, vertical_alignment="center", key=f"solver-lock-{place}"):
             notice(f"{spell_rule(run.game, rule, names)}.")

@@ -24,7 +24,9 @@ LIMITS = ((3, SEATS, False), (3, 2, False), (2, SEATS, False), (2, SEATS, True),
 # In place of the callers: no one may do anything but fold or go all in, or only the big blind calls a raise cold.
 _PUSH_OR_FOLD, _NO_FLATS = -1, -2
 # Where just two may come in, a cold call shuts out the rest. With antes, half of all hands would then open.
-TOURNAMENT_LIMITS = (*LIMITS[:2], (3, _NO_FLATS, False), (2, _NO_FLATS, False), (2, _NO_FLATS, True), *LIMITS[-2:])
+TOURNAMENT_LIMITS = (
+    *LIMITS[:2], *((room, _NO_FLATS, lean) for room, lean in ((3, False), (2, False), (2, True), (1, True))), LIMITS[-1]
+)  # fmt: skip
 _LAST_KNOT = float(KNOTS[-1])
 _COMMITTED = 0.4  # A raise that takes this share of the stack is made all in.
 _ALL_IN_UP_TO = (7.0, 5.0)  # Going all in is an option up to so many pots: as the first raise, and as a later one.
@@ -145,13 +147,15 @@ def _options(betting: Betting, first: bool, room: int, callers: int, lean: bool,
     """``room`` is how many more players may come in.
 
     In a lean tree, only the player who was re-raised answers a re-raise, and no limper re-raises behind a caller.
+    In a tournament that player is often all in, and then the others answer until one of them calls.
     """
     owed, seat, count = to_call(betting), betting.actor, 0
     most, welcome, facing_all_in = owed + depth(betting), betting.acted[seat] > 0 or owed <= 0, False
     entered, outbid = 0, False
     for other in range(betting.seats):
         entered += betting.acted[other] > 0 and not betting.folded[other]
-        outbid |= betting.bets[seat] < betting.bets[other] < betting.top and not betting.folded[other]
+        answers = callers != _NO_FLATS or betting.stacks[other] > 0 or betting.callers > 0
+        outbid |= betting.bets[seat] < betting.bets[other] < betting.top and not betting.folded[other] and answers
         facing_all_in |= betting.stacks[other] <= 0 and betting.bets[other] >= betting.top
     if owed > 0:
         amounts[0], count = FOLDS, 1
