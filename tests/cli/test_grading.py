@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from tests.made_hands import made_hand, store
+from tests.tournaments.texts import shove
 from theread.grading.samples import played_sample, value_hands
 from theread.hands.filters import Filters
 from theread.store.database import open_database
@@ -53,3 +54,13 @@ def test_prizes_are_the_payoff_and_a_tournament_without_them_is_said_to_be_in_ch
     assert "but prizes could reverse that" in said and "Call 9 is fine in chips" in said and "--prizes" in said
     assert theread("grade", "a.phhs", "--prizes", "20,30").code == 2
     assert "lost 0.0 bb: 3 fine" in theread("grade", "a.phhs", "--prizes", "20x6", "--workers", 1).out
+
+
+def test_the_bounties_that_a_file_shows_count_beside_the_prizes(theread):
+    stacks, worth = {"Cy": 3000, "Ann": 4000, "Ben": 1000}, []
+    for heads in (None, dict.fromkeys(stacks, 20)):
+        Path("a.txt").write_text(shove(1, stacks, heads=heads))
+        lines = theread("grade", "a.txt", "--prizes", "65,35", "--player", "Ann", "--json", "--workers", 1).lines
+        worth.append(lines[0]["bb_worth"])
+    # Ann has half of the chips, and so half of the 60 in bounties.
+    assert round((worth[1] - worth[0]) * 4000 / 20) == 30

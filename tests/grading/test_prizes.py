@@ -76,12 +76,12 @@ def test_among_three_a_call_and_a_fold_are_each_valued_by_who_wins():
     assert in_money(values, "call") == pytest.approx(won / 3 - folded, abs=0.5)
 
 
-def test_a_fold_gains_when_others_may_knock_each_other_out():
-    needs = [
+def test_queens_call_a_shove_alone_but_fold_when_another_player_may_go_out_first():
+    calls = [
         valued(script, 1, "QsQd", last_table([1, 1, 1]), stacks=(12, 12, 40, 12))[1].of_kind("call").baseline
         for script in ("40 f f", "40 f c")
     ]
-    assert needs[1] < needs[0] < 0
+    assert calls[1] < 0 < calls[0]
 
 
 def test_the_second_view_is_in_prizes_too():

@@ -38,7 +38,7 @@ class Money(NamedTuple):
         return self._replace(amount=self.amount * factor)
 
     def __str__(self) -> str:
-        figure = f"{self.amount:,.2f}" if self.amount >= 0.095 or self.amount < 5e-5 else f"{self.amount:.4f}"
+        figure = f"{self.amount:,.2f}" if self.amount >= 0.0095 or self.amount < 5e-5 else f"{self.amount:.4f}"
         return f"{figure} {({'': 'in prizes', 'play': 'in play money'}).get(self.unit, self.unit)}"
 
 

@@ -86,7 +86,7 @@ def out_of_depth(hand: Hand) -> str | None:
     if any(action.kind == "board" and action.seat for action in hand.actions[: _last_decision(hand)]):
         return "This hand is played on two boards and the model reads only the first, so its ranges are rough."
     if hand.tournament:
-        return "This is a tournament. The model knows the stacks but not the prizes, so it errs near the bubble."
+        return "This is a tournament. Ranges are read with the stacks but not the prizes, so they err near the bubble."
     if sum((seat.stack or 0) > DEEP * hand.big_blind for seat in hand.seats if seat.paid > hand.big_blind) > 1:
         return f"The stacks are over {DEEP} big blinds deep, and the model reads them as {DEEP}."
     return None

@@ -135,7 +135,7 @@ def cells(row: Mapping[str, Any]) -> list[str]:
         verdict_html(mark),
         f"{row['record']['pot_bb']:,.1f}",
         f'<span class="tr-lost">{"~" * row["record"]["estimate"]}{mark.loss:,.2f}</span>'
-        + f" <small>{escape(mark.terms)}</small>" * bool(mark.terms),
+        + f" <small>({escape(mark.terms)})</small>" * bool(mark.terms),
     ]
 
 
