@@ -52,7 +52,7 @@ def test_facts_made_by_older_rules_are_rebuilt_and_the_reads_stay(db, monkeypatc
     replay(db)
     before = contents(db)
     with db.begin() as connection:
-        connection.execute(delete(schema.ledger))
+        connection.execute(delete(schema.blocks))
     monkeypatch.setattr(facts, "VERSION", "later")
     assert replay(db).hands == 0
     assert contents(db) == before

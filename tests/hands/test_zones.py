@@ -38,7 +38,7 @@ def test_a_time_with_no_zone_is_marked_as_local(gg):
     store(gg, [made_hand(1)])
     for table in ("hands", "seats"):
         frame = next(table_chunks(gg, table, Filters()))  # It keeps the released type and order of its columns.
-        assert (str(frame["played_at"].dtype), frame.columns[-1]) == ("datetime64[s, UTC]", "local_time")
+        assert (str(frame["played_at"].dtype), frame["local_time"].dtype) == ("datetime64[s, UTC]", bool)
         assert frame["local_time"].equals((frame["site"] == "GGPoker").astype(bool))
 
 

@@ -3,13 +3,14 @@ import pytest
 from tests.poker.scripted import hand_after
 from theread.poker.positions import positions
 from theread.poker.statistics import RATES, tally
+from theread.poker.steps import follow
 
 FOUR = (1000,) * 4  # The seats are SB, BB, CO and BTN, so the CO acts first.
 
 
 def count(moves, stacks=FOUR, **rules):
     hand = hand_after(moves, stacks, **rules)
-    return tally(hand, positions(hand))
+    return tally(hand, positions(hand), follow(hand, positions(hand)))
 
 
 def marks(counted, rate):
@@ -49,6 +50,35 @@ def marks(counted, rate):
         ("wtsd", "30 c f c / c 40 f", "---n"),  # The record stops, with two players still in.
         ("wsd", "30 c f c / c 40 f c / c c / c c", "-yn-"),
         ("wsd", "30 f f c / c 40 f", "----"),
+        ("limp", "c c c c", "y-yy"),  # The big blind has nothing to call.
+        ("limp", "c 40 f f c", "--yn"),
+        ("open", "f 25 f f", "--ny"),
+        ("open", "c 40 f f f", "--n-"),  # A raise over a limper is no open.
+        ("cold_call", "30 c c c", "---y"),  # The blinds are not cold.
+        ("cold_call", "c 40 f f c", "----"),
+        ("four_bet", "30 90 f f 250 f", "nny-"),
+        ("fold_to_four_bet", "30 90 f f 250 f", "---y"),
+        ("fold_to_four_bet", "30 90 250 f f c", "---n"),
+        ("squeeze", "30 c f 120 f f", "ny--"),
+        ("squeeze", "30 90 f f f", "----"),
+        ("fold_to_steal", "f 25 f c", "yn--"),
+        ("fold_to_steal", "f 25 c f", "n---"),  # The big blind no longer faces the steal alone.
+        ("fold_to_steal", "c 40 f f f", "----"),
+        ("turn_barrel", "30 f f c / c 40 c / c 90 f", "--y-"),
+        ("turn_barrel", "30 f f c / c c / c 40 f", "----"),  # This is a delayed c-bet.
+        ("turn_barrel", "30 f f c / c 40 120 c / c 90 f", "----"),
+        ("river_barrel", "30 f f c / c 40 c / c 90 c / c c", "--n-"),
+        ("river_barrel", "30 f f c / c 40 c / c c / c 90 f", "----"),
+        ("fold_to_turn_barrel", "30 f f c / c 40 c / c 90 f", "-y--"),
+        ("fold_to_river_barrel", "30 f f c / c 40 c / c 90 c / c 200 c", "-n--"),
+        ("check_raise", "30 c f c / c 40 c 160 f f", "-y--"),
+        ("check_raise", "30 f f c / c 40 c", "-n--"),
+        ("lead", "30 c f c / 40 f f", "-y--"),
+        ("lead", "30 c f c / c c 40 f f", "-n--"),  # The button bets after the raiser has checked.
+        ("probe", "30 f f c / c c / 40 f", "-y--"),
+        ("probe", "30 f f c / c 40 c / 90 f", "----"),
+        ("wwsf", "30 f f c / c 40 f", "-ny-"),
+        ("wwsf", "30 c f c / c 40 f c / c c / c c", "-ynn"),
     ],
 )
 def test_each_rate_follows_its_definition(rate, moves, expected):
@@ -88,4 +118,5 @@ def test_aggression_counts_only_what_follows_the_flop():
     [("f f f", "walk"), ("f f c c", "limped"), ("30 f f f", "raised"), ("30 90", "3-bet"), ("30 90 200 500", "4-bet+")],
 )
 def test_a_pot_is_named_by_its_preflop_raises(moves, name):
-    assert count(moves).pot_type == name
+    hand = hand_after(moves, FOUR)
+    assert follow(hand, positions(hand)).pot_type == name

@@ -12,6 +12,7 @@ from theread.poker.identity import hand_id
 from theread.poker.money import CENT
 from theread.poker.positions import positions
 from theread.poker.statistics import PFR, VPIP, tally
+from theread.poker.steps import follow
 from theread.poker.view import decisions
 from theread.simulator.__main__ import COUNT, SEED, SHORT_DECK_COUNT, sample_files
 from theread.simulator.samples import CAST, HERO, holdem_hands, short_deck_hands
@@ -76,7 +77,7 @@ def test_a_style_shows_in_the_statistics(played, style, vpip, pfr):
     names = {name for name, its_style in CAST if its_style == style}
     opportunities, taken = Counter(), Counter()
     for hand in played:
-        counted = tally(hand, positions(hand))
+        counted = tally(hand, positions(hand), follow(hand, positions(hand)))
         for index in (index for index, seat in enumerate(hand.seats) if seat.name in names):
             for bit in (VPIP, PFR):
                 opportunities[bit] += counted.opportunities[index] & bit

@@ -3,30 +3,30 @@
 Hands without dates are split by table. Past a limit, each side is a sample that the hands' ids fix.
 """
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from operator import gt
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Engine, and_, case, false, func, or_, select, true
+import numpy as np
+from sqlalchemy import Engine
 
-from theread.hands.filters import BY_PLAY, Conditions, Filters, passing
+from theread.hands.blocks import NO_TIME
+from theread.hands.filters import BY_PLAY, Filters, Selection
+from theread.hands.tables import Tables, every
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
 from theread.poker.identity import digest
+from theread.poker.steps import POT_TYPES
 from theread.progress import Progress
 from theread.store import log
-from theread.store.schema import hands
 
 SCORED_SHARE = 0.3  # This share of each site's hands is scored.
 # Hands chosen by what was held would make any range look wrong, or right, so an audit ignores these filters.
 BY_CARDS = ("cards", "tag", "all_in")
 # A fit on hands chosen by how they went would learn that choice, so BY_PLAY and these narrow only the scored hands.
 _BY_SEAT = ("position", "min_stack", "max_stack", "seated")
-_EARLIER, _LATER, _UNDATED = range(3)
-_ROWS = 50_000  # The hands are read so many at a time.
 
 
 class HandLimits(NamedTuple):
@@ -67,32 +67,35 @@ class HandPlace(NamedTuple):
 def split_hands(db: Engine, filters: Filters, progress: Progress, limits: HandLimits = USUAL) -> Split:
     """Split the real hands if any pass, and otherwise the simulated ones."""
     with db.connect() as connection:
-        wide = passing(connection, replace(filters, **dict[str, Any].fromkeys(BY_PLAY + _BY_SEAT)))
-        wide += [hands.c.game == HOLDEM.key, hands.c.betting == Limit.NO.value, hands.c.pot_type != "bomb pot"]
-        kinds = select(hands.c.simulated, func.count()).where(*wide).group_by(hands.c.simulated)
-        counts = dict(connection.execute(kinds).all())
+        selection = Selection(connection, replace(filters, **dict[str, Any].fromkeys(BY_PLAY + _BY_SEAT)))
+        tables, passes = selection.tables, Selection(connection, filters).hands
+        no_limit = tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
+        wide = every(selection.hands, no_limit, f"pot_type <> {POT_TYPES.index('bomb pot')}")
+        made_up = tables.whose_kind(lambda kind: kind.simulated)
+        counts = dict(tables.rows(f"SELECT {made_up}, count(*) FROM {tables.hands} WHERE {wide} GROUP BY 1"))
         simulated = set(counts) == {True}
-        wide.append(hands.c.simulated == simulated)
-        cuts, total = _cuts(connection, wide), counts.get(simulated, 0)
-        passes = case((and_(true(), *passing(connection, filters)), 1), else_=0)
-        query = select(hands.c.ref, hands.c.id, passes, _side(cuts)).where(*wide)
-        sides: tuple[list[DrawnHand], ...] = [], [], []
-        most, found = (*limits, sum(limits)), [0, 0, 0]
-        for number, batch in enumerate(connection.execute(query.execution_options(yield_per=_ROWS)).partitions()):
-            progress("Choosing hands", _ROWS * number, total)
-            for ref, hand_id, passed, side in batch:
-                if passed or side != _LATER:
-                    sides[side].append(DrawnHand(digest(hand_id), ref, hand_id, bool(passed)))
-                    found[side] += 1
-            sides = tuple(map(heapq.nsmallest, most, sides))
-    earlier, later, undated = sides
+        wide = every(wide, f"({made_up}) = {simulated}")
+        times, total = _cuts(tables, wide), counts.get(simulated, 0)
+        progress("Choosing hands", 0, total)
+        cut = "CASE " + "".join(f"WHEN {_at(tables, site)} THEN {time} " for site, time in times.items())
+        cut = f"{cut} END" if times else "NULL"
+        dated = f"time > {NO_TIME}"
+        sides = f"{dated} AND time < {cut}", f"time >= {cut} AND {passes}", f"NOT {dated} OR {cut} IS NULL"
+        most, found, drawn = (*limits, sum(limits)), [], []
+        for side, limit in zip(sides, most, strict=True):
+            among_them = f"FROM {tables.hands} WHERE {every(wide, side)}"
+            found.append(tables.one(f"SELECT count(*) {among_them}"))
+            rows = tables.rows(f"SELECT ref, id, {passes} {among_them} ORDER BY lot LIMIT {limit:d}")
+            drawn.append([DrawnHand(digest(hand_id), ref, hand_id, passed) for ref, hand_id, passed in rows])
+    earlier, later, undated = drawn
+    cuts = {site: str(np.datetime64(time, "s")) for site, time in times.items()}
     scored = scored_ids((own.id, _place_of(hand)) for own, hand in load_drawn(db, undated, "Finding tables", progress))
     earlier += [hand for hand in undated if hand.id not in scored]
     later += [hand for hand in undated if hand.id in scored and hand.passes]
     sampled = any(map(gt, [*found, len(earlier), len(later)], [*most, *limits]))
     left_out = 0 if simulated else counts.get(True, 0)
     earlier, later = sorted(earlier)[: limits.fitted], sorted(later)[: limits.scored]
-    return Split(earlier, later, total, sampled, simulated, left_out, cuts, found[_UNDATED])
+    return Split(earlier, later, total, sampled, simulated, left_out, cuts, found[-1])
 
 
 def load_drawn(
@@ -126,21 +129,22 @@ def scored_ids(hands: Iterable[tuple[str, HandPlace]]) -> set[str]:
     return {hand_id for _, _, hand_id in scored}
 
 
-def _cuts(connection: Connection, wide: Conditions) -> dict[str, str]:
+def _cuts(tables: Tables, wide: str) -> dict[str, int]:
     """Each site has its own cut, since no pool or player spans two. A site whose times do not divide it has none."""
-    dated, cuts = [*wide, hands.c.played_at > ""], {}
-    sites = select(hands.c.site, func.count(), func.min(hands.c.played_at)).where(*dated).group_by(hands.c.site)
-    for site, count, first in sorted(connection.execute(sites)):
-        times = select(hands.c.played_at).where(*dated, hands.c.site == site).order_by(hands.c.played_at.desc())
-        cut = connection.execute(times.offset(max(round(SCORED_SHARE * count) - 1, 0)).limit(1)).scalar_one()
-        if cut > first:
-            cuts[site] = cut
+    cuts = {}
+    for site in sorted({kind.site for kind in tables.kinds.values()}):
+        dated = f"FROM {tables.hands} WHERE {wide} AND {_at(tables, site)} AND time > {NO_TIME}"
+        [(count, first)] = tables.rows(f"SELECT count(*), min(time) {dated}")
+        if count:
+            later = max(round(SCORED_SHARE * count) - 1, 0)
+            cut = tables.one(f"SELECT time {dated} ORDER BY time DESC LIMIT 1 OFFSET {later}")
+            if cut > first:
+                cuts[site] = cut
     return cuts
 
 
-def _side(cuts: dict[str, str]) -> ColumnElement[int]:
-    later = or_(false(), *(and_(hands.c.site == site, hands.c.played_at >= cut) for site, cut in cuts.items()))
-    return case((later, _LATER), (and_(hands.c.site.in_(cuts), hands.c.played_at > ""), _EARLIER), else_=_UNDATED)
+def _at(tables: Tables, site: str) -> str:
+    return tables.whose_kind(lambda kind: kind.site == site)
 
 
 def _place_of(hand: Hand) -> HandPlace:

@@ -4,7 +4,7 @@ It is worked out on request.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -16,7 +16,7 @@ from theread.bot.advice import Advice, ScoredAction, advise, plays
 from theread.bot.settings import LIMITS, MOST_SEATS
 from theread.bot.versions import Bot, SeatedBot, shipped_bots
 from theread.hands import facts
-from theread.hands.filters import Filters, passing_seats
+from theread.hands.filters import PLACE, Filters, Selection
 from theread.poker.hand import BOARD_CARDS, STREETS, Hand
 from theread.poker.positions import POSITIONS
 from theread.progress import Progress, silent
@@ -101,19 +101,22 @@ def agreement(db: Engine, filters: Filters, by: Literal["street", "position", "p
         func.count().label("decisions"),
         func.sum(case((bot_decisions.c.agrees, 1), else_=0)).label("agreed"),
         func.sum(case((bot_decisions.c.played.in_(("fold", "check")), 1), else_=0)).label("passive"),
-        func.avg(bot_decisions.c.ev_difference_bb).label("ev_difference_bb"),
+        func.sum(bot_decisions.c.ev_difference_bb).label("ev_difference_bb"),
     )
     with db.connect() as connection:
-        query = _passing(connection, filters, group.label("key"), *sums).group_by(group)
+        queries = (query.group_by(group) for query in _passing(connection, filters, group.label("key"), *sums))
         if by == "player":
-            query = query.outerjoin(links, links.c.player_id == seats.c.player_id)
-        rows = connection.execute(query.order_by(func.count().desc(), group).limit(MOST_PLAYERS)).all()
-        named = select(players.c.id, players.c.name).where(players.c.id.in_([row.key for row in rows]))
+            queries = (query.outerjoin(links, links.c.player_id == seats.c.player_id) for query in queries)
+        rows = [row for query in queries for row in connection.execute(query)]
+        table = pd.DataFrame(rows, columns=["key", "decisions", "agreed", "passive", "ev_difference_bb"])
+        table = table.groupby("key", as_index=False).sum().sort_values(["decisions", "key"], ascending=[False, True])
+        table = table[:MOST_PLAYERS].assign(ev_difference_bb=lambda sums: sums["ev_difference_bb"] / sums["decisions"])
+        named = select(players.c.id, players.c.name).where(players.c.id.in_(table["key"].tolist()))
         names = {row.id: row.name for row in connection.execute(named)} if by == "player" else {}
     if by != "player":
-        rows = sorted(rows, key=lambda row: row.key if by == "street" else POSITIONS.index(row.key))
-    table = pd.DataFrame(rows, columns=["key", "decisions", "agreed", "passive", "ev_difference_bb"])
-    table.insert(1, by, [STREETS[row.key] if by == "street" else names.get(row.key, row.key) for row in rows])
+        table = table.sort_values("key", key=lambda keys: keys if by == "street" else keys.map(POSITIONS.index))
+    table = table.reset_index(drop=True)
+    table.insert(1, by, [STREETS[key] if by == "street" else names.get(key, key) for key in table["key"]])
     return _with_shares(table)
 
 
@@ -131,9 +134,14 @@ def disagreements(db: Engine, filters: Filters, count: int = 15) -> pd.DataFrame
     own = bot_decisions.c["idx", "street", "played", "choice", "choice_bb", "pot_bb", "ev_difference_bb"]
     columns = (hands.c.id.label("hand"), hands.c.board, hands.c.simulated, *seats.c["name", "position", "cards"], *own)
     with db.connect() as connection:
-        query = _passing(connection, filters, *columns, with_hands=True).where(~bot_decisions.c.agrees)
-        result = connection.execute(query.order_by(own.ev_difference_bb.desc(), hands.c.id, own.idx).limit(count))
-        table = pd.DataFrame(result.all(), columns=list(result.keys())).rename(columns={"idx": "index"})
+        order = own.ev_difference_bb.desc(), hands.c.id, own.idx
+        rows = [
+            row
+            for query in _passing(connection, filters, *columns, with_hands=True)
+            for row in connection.execute(query.where(~bot_decisions.c.agrees).order_by(*order).limit(count))
+        ]
+    rows = sorted(rows, key=lambda row: (-row.ev_difference_bb, row.hand, row.idx))[:count]
+    table = pd.DataFrame(rows, columns=[column.name for column in columns]).rename(columns={"idx": "index"})
     table["board"] = [
         board[: 2 * BOARD_CARDS[street]] for board, street in zip(table["board"], table["street"], strict=True)
     ]
@@ -149,16 +157,24 @@ def advice_at(hand: Hand, index: int) -> Advice | None:
 
 def _passing(
     connection: Connection, filters: Filters, *columns: Any, with_hands: bool = False
-) -> Select[*tuple[Any, ...]]:
-    """Select the filtered player's decisions, or else everyone's. Simulated hands never mix with real ones."""
+) -> Iterator[Select[*tuple[Any, ...]]]:
+    """Select the filtered player's decisions or else everyone's, in pages. Simulated hands never mix with real ones."""
     at_seat = (seats.c.hand_ref == bot_decisions.c.hand_ref) & (seats.c.seat == bot_decisions.c.seat)
-    query = select(*columns).select_from(bot_decisions).join(seats, at_seat).where(*passing_seats(connection, filters))
+    query = select(*columns).select_from(bot_decisions).join(seats, at_seat)
     conditions, anyone = [], filters.player is None and filters.site is None
     if anyone and len(connection.scalars(select(players.c.simulated).distinct()).all()) > 1:
         conditions.append(~hands.c.simulated)
     if conditions or with_hands:
         query = query.join(hands, hands.c.ref == bot_decisions.c.hand_ref).where(*conditions)
-    return query
+    if filters == Filters():
+        yield query
+    elif last := connection.scalar(select(func.max(bot_decisions.c.hand_ref))):
+        selection = Selection(connection, filters)
+        chosen = selection.seats if filters.player is None else selection.theirs
+        places = f"SELECT {PLACE} FROM {selection.tables.seats} WHERE {chosen} AND ref <= {last} ORDER BY ref"
+        for page in selection.tables.batches(places, 10_000):
+            within = bot_decisions.c.hand_ref.between(page[0][0] // 16, page[-1][0] // 16)
+            yield query.where(within, (16 * seats.c.hand_ref + seats.c.seat).in_([place for (place,) in page]))
 
 
 def _with_shares(table: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeAlias
 
-import numpy as np
 from sqlalchemy import Connection, Engine, func, select
 
 from theread.grading import values
@@ -15,7 +14,7 @@ from theread.grading.rake import stake_rake
 from theread.grading.records import record_of
 from theread.hands import facts
 from theread.hands.fits import learned_model
-from theread.hands.ledger import Ledger
+from theread.hands.tables import Tables, among
 from theread.poker.hand import Hand
 from theread.progress import Progress, silent
 from theread.ranges.learned.model import LearnedModel
@@ -78,9 +77,10 @@ def _name(model: LearnedModel, rake: Rake | None = None) -> str:
 
 
 def _rakes(connection: Connection, places: Sequence[Place]) -> list[Rake]:
-    ledger = Ledger(connection)
-    kinds = ledger.kind_of[np.searchsorted(ledger["ref"], [ref for ref, _ in places])].tolist()
-    used = {number: ledger.kinds[number] for number in set(kinds)}
+    tables, refs = Tables(connection), [ref for ref, _ in places]
+    kind_of = dict(tables.rows(f"SELECT ref, kind FROM {tables.hands} WHERE {among('ref', refs)}"))
+    kinds = [kind_of[ref] for ref in refs]
+    used = {number: tables.kinds[number] for number in set(kinds)}
     found = {number: stake_rake(connection, kind.site, kind.stake, kind.simulated) for number, kind in used.items()}
     return [found[number] for number in kinds]
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from sqlalchemy import Connection, Engine, select
+from sqlalchemy import Connection, Engine
 
 from theread.engine.arrays import Array
-from theread.hands.ledger import Ledger
+from theread.hands.tables import Tables
 from theread.poker.hand import Hand
 from theread.ranges.model import Player
 from theread.solver.tree import NO_RAKE, Rake
-from theread.store.schema import hands
 
 SAMPLE = 2000  # A stake is judged by so many hands with a flop, the same ones in any database.
 # The answers are round numbers, so that a few more hands seldom change one and make its grades stale.
@@ -37,23 +36,21 @@ def raked_pots(played: Iterable[Hand]) -> list[tuple[float, float]]:
 
 
 def stored_pots(connection: Connection, site: str, stake: str, simulated: bool) -> Array:
-    ledger = Ledger(connection)
+    tables = Tables(connection)
 
     def sample() -> Array:
-        here = ledger.whose_kind(lambda kind: (kind.site, kind.stake, kind.simulated) == (site, stake, simulated))
-        found = np.flatnonzero(here & (ledger["streets"] > 1) & ~ledger["before_rake"])
-        refs = ledger["ref"][found[np.argsort(ledger["lot"][found], kind="stable")[:SAMPLE]]].tolist()
-        query = select(hands.c.pot, hands.c.rake, hands.c.big_blind).where(hands.c.ref.in_(refs), hands.c.rake >= 0)
-        return np.array(sorted((pot / blind, rake / blind) for pot, rake, blind in connection.execute(query)))
+        here = tables.whose_kind(lambda kind: (kind.site, kind.stake, kind.simulated) == (site, stake, simulated))
+        raked = f"SELECT pot_bb, rake_bb FROM {tables.hands} WHERE {here} AND streets > 1 AND rake_bb >= 0"
+        return np.array(sorted(tables.rows(f"{raked} ORDER BY lot LIMIT {SAMPLE}")))
 
-    return ledger.derived(f"raked pots {site} {stake} {simulated}", sample)
+    return tables.derived(("raked pots", site, stake, simulated), sample)
 
 
 def stake_rake(connection: Connection, site: str, stake: str, simulated: bool) -> Rake:
-    def fit() -> Array:
-        return np.array(fitted_rake(stored_pots(connection, site, stake, simulated)))
+    def fit() -> Rake:
+        return fitted_rake(stored_pots(connection, site, stake, simulated))
 
-    return Rake(*Ledger(connection).derived(f"rake {site} {stake} {simulated}", fit).tolist())
+    return Tables(connection).derived(("rake", site, stake, simulated), fit)
 
 
 def rake_against(db: Engine, player: Player) -> Rake:

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from sqlalchemy import Connection, Engine, select
 
-from theread.engine.arrays import Array
 from theread.grading.answers import read_answers
 from theread.grading.grades import Place, already_valued, count_valued, value_seats
 from theread.grading.values import Graded
+from theread.hands.blocks import NO_TIME
 from theread.hands.filters import BY_PLAY, Filters, Selection
 from theread.hands.fits import learned_model
-from theread.hands.ledger import NO_TIME
+from theread.hands.tables import among, every
 from theread.poker.games import HOLDEM, Limit
-from theread.poker.statistics import POT_TYPES
+from theread.poker.steps import POT_TYPES
 from theread.progress import Progress, silent
 from theread.store.rows import batched
 from theread.store.schema import grades
@@ -66,35 +66,30 @@ def played_sample(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> Deci
         selection = Selection(connection, filters)
         if not selection.focus:
             return None
-        ledger, theirs = selection.ledger, _in_scope(selection)
+        tables, theirs = selection.tables, _in_scope(selection)
         places = _drawn(selection, theirs, min(limit, int(stored / NEARLY_ALL)))
         valued = already_valued(connection, model, places)
         ready = np.array([place in valued for place in places], dtype=bool)
         full = np.flatnonzero(ready.cumsum() >= NEARLY_ALL * np.arange(1, len(ready) + 1))
         used = [place for place in places[: full.max(initial=-1) + 1] if place in valued]
         frame = _grades(connection, used)
-        at = np.searchsorted(ledger["ref"], frame["hand"].to_numpy(dtype=np.int64))
-        frame["time"] = np.where(ledger["time"][at] == NO_TIME, np.nan, ledger["time"][at])
-        seat = ledger.first_seat[at] + frame["seat"].to_numpy(dtype=np.int64)
-        net = np.where(ledger["settled"][seat], ledger["net"][seat] - ledger["luck"][seat], np.nan)
-        frame["result"] = net / ledger["big_blind"][at] + frame["invested"].to_numpy(float)
-        order = [
-            *frame[["idx", "seat"]].to_numpy(dtype=np.int64).T,
-            *(ledger[column][at] for column in ("lot", "serial")),
-            np.where(
-                frame["time"].isna(), ledger["ref"][at], 0
-            ),  # Hands with no date stay in the order of their files.
-            ledger["time"][at],
-        ]
-        known = ledger["combo"] >= 0
-        unseen = known[theirs & ~ledger["showdown"]]
-        return DecisionSample(
-            frame.iloc[np.lexsort(order)].reset_index(drop=True),
-            len(used),
-            int((theirs & known).sum()),
-            bool(ledger.whose_kind(lambda kind: kind.simulated)[ledger.hand_of[theirs]].any()),
-            float(unseen.mean()) if len(unseen) else float(not theirs.any()),
-        )
+        seats = tables.frame(f"""
+            SELECT ref, seat, time, serial, lot, if(settled, (net - luck) / big_blind, NULL) AS won
+            FROM {tables.seats} WHERE {among("player", selection.focus)} AND {among("ref", {ref for ref, _ in used})}
+        """)
+        own = frame[["hand", "seat"]].astype(np.int64).merge(seats.rename(columns={"ref": "hand"}), how="left")
+        frame["time"] = own["time"].where(own["time"] != NO_TIME).to_numpy(float)
+        frame["result"] = own["won"].to_numpy(float) + frame["invested"].to_numpy(float)
+        undated = np.where(frame["time"].isna(), own["hand"], 0)  # Hands with no date stay in the order of their files.
+        order = [frame["idx"].to_numpy(np.int64), *own[["seat", "lot", "serial"]].to_numpy().T, undated, own["time"]]
+        [(count, known, simulated, unseen)] = tables.rows(f"""
+            SELECT count(*), count_if(combo >= 0), bool_or({tables.whose_kind(lambda kind: kind.simulated)}),
+                avg((combo >= 0)::INT) FILTER (NOT showdown)
+            FROM {tables.seats} WHERE {theirs}
+        """)
+    known_share = float(not count) if unseen is None else unseen
+    ordered = frame.iloc[np.lexsort(order)].reset_index(drop=True)
+    return DecisionSample(ordered, len(used), known or 0, bool(simulated), known_share)
 
 
 def answered_sample(db: Engine) -> DecisionSample:
@@ -107,16 +102,14 @@ def answered_sample(db: Engine) -> DecisionSample:
     return DecisionSample(frame, len(answers), len(answers), any(answer.simulated for answer in answers))
 
 
-def _in_scope(selection: Selection) -> Array:
-    """Mark the player's seats that pass the filters and are in no-limit hold'em."""
-    ledger = selection.ledger
-    fits = np.array([(kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value) for kind in ledger.kinds], dtype=bool)
-    by_hand = fits[ledger.kind_of] & (ledger["pot_type"] != POT_TYPES.index("bomb pot"))
-    return np.asarray(selection.theirs & by_hand.repeat(ledger["players"]))
+def _in_scope(selection: Selection) -> str:
+    """These are the player's seats that pass the filters and are in no-limit hold'em."""
+    fits = selection.tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
+    return every(selection.theirs, fits, f"pot_type <> {POT_TYPES.index('bomb pot')}")
 
 
-def _drawn(selection: Selection, theirs: Array, limit: int) -> list[Place]:
-    return [(ref, seat) for ref, seat, _ in selection.draw(theirs & (selection.ledger["combo"] >= 0), limit)]
+def _drawn(selection: Selection, theirs: str, limit: int) -> list[Place]:
+    return [(ref, seat) for ref, seat, _ in selection.draw(every(theirs, "combo >= 0"), limit)]
 
 
 def _grades(connection: Connection, places: list[Place]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy import Connection, Engine, create_engine, select
 
-from theread.hands import facts, ledger, tournament_facts
+from theread.hands import blocks, facts, tournament_facts
 from theread.hands.facts import facts_of
 from theread.hands.fits import current_model
 from theread.hands.reads import read_batch
@@ -161,13 +161,13 @@ def _in_hands(connection: Connection, model: RangeModel, progress: Progress) -> 
     last = log.last_position(connection)
     players = set(connection.scalars(select(schema.players.c.id)))
     kinds = set(map(tuple, connection.execute(select(schema.kinds))))
-    for block in range(last // ledger.BLOCK + 1):
-        progress("Checking the hands", block * ledger.BLOCK, last)
-        span = block * ledger.BLOCK, (block + 1) * ledger.BLOCK - 1
+    for block in range(last // blocks.BLOCK + 1):
+        progress("Checking the hands", block * blocks.BLOCK, last)
+        span = block * blocks.BLOCK, (block + 1) * blocks.BLOCK - 1
         stored = {table: _rows(connection, table, span) for table in (schema.hands, *schema.OF_A_HAND)}
         supplied = select(schema.supplies.c.hand_ref).where(schema.supplies.c.hand_ref.between(*span))
         live = log.live_hands(connection, sorted(set(connection.scalars(supplied))))
-        packed, again = [], READ_AGAIN
+        packed, again = {}, READ_AGAIN
         for table, rows in stored.items():
             if rows.keys() - live.keys():
                 yield Problem("projection", f"the table {table.name} has rows of hands that no import supplies")
@@ -176,7 +176,7 @@ def _in_hands(connection: Connection, model: RangeModel, progress: Progress) -> 
             yield Problem("projection", "the table tournament_hands differs from the log")
         for ref, hand in live.items():
             due = facts_of(hand, hand_id(hand))
-            packed.append((ref, *due.packed))
+            packed[ref] = due.packed
             same = (stored[schema.hands][ref], stored[schema.seats][ref]) == ([due.hand], due.seats)
             if not (same and due.kind in kinds and players.issuperset(player.id for player in due.players)):
                 yield Problem("projection", f"the results of {hand_id(hand)} differ from the log")
@@ -186,8 +186,8 @@ def _in_hands(connection: Connection, model: RangeModel, progress: Progress) -> 
                 again, fresh = again - 1, read_batch(model, {(ref,): hand}).rows[ref,]
             if len(decisions) != (_count_decisions(hand) if read else 0) or (fresh and not _close(decisions, fresh)):
                 yield Problem("projection", f"the reads of {hand_id(hand)} differ from the log")
-        if not ledger.holds(connection, block, packed):
-            yield Problem("projection", f"block {block} of the ledger differs from the log")
+        if not blocks.holds(connection, block, packed):
+            yield Problem("projection", f"block {block} of the results differs from the log")
 
 
 def _rows(connection: Connection, table: sa.Table, span: tuple[int, int]) -> dict[int, list[Row]]:

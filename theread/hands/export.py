@@ -8,21 +8,21 @@ from hashlib import blake2b
 from itertools import chain
 from typing import Any, BinaryIO, Literal, TypeAlias
 
-import numpy as np
 import pandas as pd
-from sqlalchemy import Engine, Select, func, select
+from sqlalchemy import Connection, Engine, Select, func, select
 
-from theread.hands.filters import Filters, passing
-from theread.hands.ledger import Ledger
+from theread.hands.filters import Filters, Selection, passing
 from theread.hands.people import names_of
 from theread.hands.results import player_table
+from theread.hands.tables import among
 from theread.importers.phh import sections
 from theread.poker import money
 from theread.poker.hand import STREETS, Hand
-from theread.poker.statistics import RATES
+from theread.poker.statistics import BITS, FIRST_RATES
 from theread.ranges.categories import WHOLE
 from theread.store import log
 from theread.store.events import HAND_RECORDED
+from theread.store.rows import batched
 from theread.store.schema import SHARE_COLUMNS, decisions, events, hands, notes, seats, tags
 
 TableName: TypeAlias = Literal["hands", "seats", "decisions", "players"]
@@ -52,8 +52,11 @@ _NOT_LEFT_AS_TEXT = re.compile(
 def filtered_hands(db: Engine, filters: Filters) -> Iterator[Hand]:
     """Yield the hands that pass, the oldest first."""
     with db.connect() as connection:
-        query = select(hands.c.ref).where(*passing(connection, filters)).order_by(hands.c.played_at, hands.c.id)
-        for page in log.pages(connection, connection.scalars(query.execution_options(yield_per=log.PAGE))):
+        selection = Selection(connection, filters)
+        query = f"SELECT ref FROM {selection.tables.hands} WHERE {selection.hands} ORDER BY time, id"
+        for page in log.pages(
+            connection, (ref for batch in selection.tables.batches(query, CHUNK) for (ref,) in batch)
+        ):
             yield from page.hands().values()
 
 
@@ -81,17 +84,15 @@ def table_chunks(db: Engine, name: TableName, filters: Filters) -> Iterator[pd.D
         yield player_table(db, filters).astype({"id": "string"})
         return
     query = {"hands": _hands, "seats": _seats, "decisions": _decisions}[name]()
-    if filters.player is not None and name != "hands":
+    if filters.player is not None and name == "decisions":
         query = query.where(seats.c.player_id.in_(names_of(filters.player)))
-    types = {column.name: _DTYPES[column.type.python_type] for column in query.selected_columns}
     with db.connect().execution_options(yield_per=CHUNK) as connection:
-        result = connection.execute(query.where(*passing(connection, filters)))
-        rows = result.fetchmany(CHUNK)
-        while True:
-            frame = pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
-            yield readable(_with_statistics(frame, Ledger(connection)) if name == "seats" else frame)
-            if not (rows := result.fetchmany(CHUNK)):
-                return
+        if name == "seats":
+            yield from _seat_chunks(connection, query, filters)
+            return
+        rows = (row for page in passing(connection, filters) for row in connection.execute(query.where(*page)))
+        for chunk in _or_empty(batched(rows, CHUNK)):
+            yield readable(_typed(query, chunk))
 
 
 def write_phh(played: Iterable[Hand], file: BinaryIO) -> int:
@@ -166,19 +167,40 @@ def _decisions() -> Select[*tuple[Any, ...]]:
     )
 
 
-def _with_statistics(frame: pd.DataFrame, ledger: Ledger) -> pd.DataFrame:
-    hand = np.searchsorted(ledger["ref"], frame.pop("hand_ref").to_numpy(np.int64))
-    at = ledger.first_seat[hand] + frame["seat"].to_numpy(np.int64)
-    frame["all_in_ev"] = frame["net"] - ledger["luck"][at]
-    frame["net_bb"] = frame["net"].astype("float64") / ledger["big_blind"][hand]
-    frame["stack_bb"] = ledger["stack_bb"][at].astype(np.float64).round(3)
-    frame["showdown"] = ledger["showdown"][at]
-    for name in ("aggressive", "calls"):
-        frame[name] = ledger[name][at].astype(np.int64)
-    for bit, rate in enumerate(RATES):  # A rate is 1 or 0, and is missing where there was no chance.
-        taken, opportunities = (ledger[mask][at] >> bit & 1 for mask in ("taken", "chances"))
-        frame[rate] = pd.Series(taken, dtype="Int64").where(opportunities == 1)
-    return frame
+def _seat_chunks(connection: Connection, query: Select[*tuple[Any, ...]], filters: Filters) -> Iterator[pd.DataFrame]:
+    selection = Selection(connection, filters)
+    tables, whose = selection.tables, "true" if filters.player is None else among("player", selection.focus)
+    names = ["ref", "seat", "luck", "big_blind", "stack_bb", "showdown", "aggressive", "calls", "chances", "taken"]
+    numbers = f"""
+        SELECT {", ".join(names)} FROM (FROM {tables.seats} WHERE {whose})
+        JOIN (SELECT ref, id FROM {tables.hands} WHERE {selection.hands}) USING (ref) ORDER BY id, seat
+    """
+    for chunk in _or_empty(tables.batches(numbers, CHUNK)):
+        counted = pd.DataFrame(chunk, columns=names).astype(dict.fromkeys(names, "int64") | {"stack_bb": "float64"})
+        rows = connection.execute(query.where(hands.c.ref.in_({row[0] for row in chunk})))
+        by_place = {(row.hand_ref, row.seat): row for row in rows}
+        frame = _typed(query, [by_place[row[:2]] for row in chunk]).drop(columns="hand_ref")
+        frame["all_in_ev"] = frame["net"] - counted["luck"]
+        frame["net_bb"] = frame["net"].astype("float64") / counted["big_blind"]
+        frame["stack_bb"], frame["showdown"] = counted["stack_bb"].round(3), counted["showdown"].astype(bool)
+        frame[["aggressive", "calls"]] = counted[["aggressive", "calls"]]
+        # A rate is 1 or 0, and is missing where there was no chance.
+        rates = pd.DataFrame({
+            rate: (counted["taken"] & bit != 0).astype("Int64").where(counted["chances"] & bit != 0)
+            for rate, bit in BITS.items()
+        })  # fmt: skip
+        first = list(FIRST_RATES)  # Programs rely on the columns' order, so the later ones go at the very end.
+        yield readable(frame.join(rates[first])).join(rates.drop(columns=first))
+
+
+def _typed(query: Select[*tuple[Any, ...]], rows: list[Any]) -> pd.DataFrame:
+    types = {column.name: _DTYPES[column.type.python_type] for column in query.selected_columns}
+    return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
+
+
+def _or_empty(chunks: Iterator[list[Any]]) -> Iterator[list[Any]]:
+    yield next(chunks, [])
+    yield from chunks
 
 
 def readable(frame: pd.DataFrame) -> pd.DataFrame:

@@ -9,13 +9,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import lru_cache
-from struct import Struct
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, bindparam, delete, exists, insert, select, tuple_, update
 
 from theread.equity.all_in import all_in_nets
-from theread.hands import ledger, tournament_facts
+from theread.hands import blocks, tables, tournament_facts
+from theread.hands.blocks import Packed
 from theread.hands.refusals import Refusals
 from theread.importers.entries import Refusal
 from theread.importers.stages import Stages, staged
@@ -24,7 +25,8 @@ from theread.poker.games import GAMES, Limit
 from theread.poker.hand import OWN_ACCOUNT, Hand
 from theread.poker.identity import UNCLAIMED, digest, hand_id, money_name, player_id, stake_name, utc_time
 from theread.poker.positions import POSITIONS, positions
-from theread.poker.statistics import POT_TYPES, Tally, tally
+from theread.poker.statistics import Tally, tally
+from theread.poker.steps import POT_TYPES, Steps, follow
 from theread.progress import Progress, silent
 from theread.store import events, log, projection, schema
 from theread.store.database import writing
@@ -48,13 +50,10 @@ from theread.store.schema import (
     zones,
 )
 
-VERSION = "facts-4"  # Change this when the same events would give other rows, and every database rebuilds itself.
+VERSION = "facts-5"  # Change this when the same events would give other rows, and every database rebuilds itself.
 _KEPT = "kept"  # The rows of the models already allow for the events up to this checkpoint.
 COUNTS = ("imported", "duplicates", "skipped", "refused")
 
-_pack_hand, _pack_seat = (
-    Struct("<" + "".join(columns.values())).pack for columns in (ledger.HAND_COLUMNS, ledger.SEAT_COLUMNS)
-)
 _POSITIONS, _POT_TYPES = (
     {name: code for code, name in enumerate(("", *names), -1)} for names in (POSITIONS, POT_TYPES)
 )
@@ -77,7 +76,7 @@ class Facts(NamedTuple):
     seats: list[Row]
     players: list[PlayerRow]
     kind: Row
-    packed: tuple[bytes, bytes]  # the hand's and its seats' columns in the ledger
+    packed: Packed
     unclaimed: bool  # The rows depend on who is named as the hero.
 
 
@@ -132,6 +131,9 @@ def catch_up(db: Engine, progress: Progress = silent) -> None:
         with writing(db) as connection:
             if not _step(connection, {}):
                 return
+            finished = not are_behind(connection)
+        if finished:
+            tables.prepare(db)
 
 
 def are_behind(connection: Connection) -> bool:
@@ -142,6 +144,7 @@ def discard(db: Engine) -> None:
     """Have the next `catch_up` start again from the first event."""
     with writing(db) as connection:
         projection.rewind(connection, "facts", 0)
+    tables.clear(db)
 
 
 def person_of(connection: Connection, player: int) -> int:
@@ -293,7 +296,7 @@ def _retime(connection: Connection, times: Mapping[int, tuple[str, bool]]) -> No
         statement = update(hands).where(hands.c.ref == bindparam("of"))
         rows = [{"of": ref, "at": at, "local": local} for ref, (at, local) in times.items()]
         connection.execute(statement.values(played_at=bindparam("at"), local_time=bindparam("local")), rows)
-        ledger.retime(connection, {ref: _seconds(at) for ref, (at, _) in times.items()})
+        blocks.retime(connection, {ref: _seconds(at) for ref, (at, _) in times.items()})
         named = select(players.c.id).join(seats, seats.c.player_id == players.c.id).where(players.c.named_at != "")
         for ids in batched(set(connection.scalars(named.where(seats.c.hand_ref.in_(times)))), 2000):
             _review_players(connection, ids)
@@ -309,7 +312,7 @@ def _refresh(connection: Connection, refs: Collection[int], fresh: Mapping[int, 
     insert_rows(connection, hands, [(ref, *rows.hand) for ref, rows in facts.items()])
     insert_rows(connection, seats, [(ref, *seat) for ref, rows in facts.items() for seat in rows.seats])
     insert_rows(connection, kinds, sorted({rows.kind for rows in facts.values()}), skip_known=True)
-    ledger.rewrite(connection, others, {ref: rows.packed for ref, rows in facts.items()})
+    blocks.rewrite(connection, others, {ref: rows.packed for ref, rows in facts.items()})
     _add_players(connection, {player for rows in facts.values() for player in rows.players})
     _place_fresh(connection, fresh)
     _drop_grades(connection, tournaments | tournament_facts.add_hands(connection, list(facts)))
@@ -383,24 +386,25 @@ def _annotate(connection: Connection, hand_id: str, hand_tags: list[str], note: 
 
 @staged
 def facts_of(hand: Hand, hand_id: str) -> Stages[Facts]:
-    """Work out a hand's rows and its part of the ledger. No database is involved, so workers can do it."""
+    """Work out a hand's rows and its part of a block. No database is involved, so workers can do it."""
     count, big_blind, community = len(hand.seats), hand.big_blind, hand.game in GAMES
     if community:
         places = positions(hand)
-        counted = tally(hand, places)
+        followed = follow(hand, places)
+        yield
+        counted = tally(hand, places, followed)
     else:
         places, nothing = ("",) * count, [0] * count
-        counted = Tally(nothing, nothing, nothing, nothing, "")
+        followed, counted = Steps([], "", [], []), Tally(nothing, nothing, nothing, nothing)
     yield
     stake, pot, site, simulated, boards = stake_name(hand), hand.pot, hand.site, hand.simulated, hand.boards
     folded = {action.seat for action in hand.actions if action.kind == "fold"} if hand.showdown else range(count)
     lot = int(digest(hand_id)[:15], 16)
     expected = all_in_nets(hand, lot) if hand.showdown else {}
     yield
-    offered, taken, aggressive, calls, pot_type = counted
+    (offered, taken, aggressive, calls), pot_type, rake = counted, followed.pot_type, hand.rake or 0
+    paid, won = pot - hand.added or 1, sum([seat.won or 0 for seat in hand.seats]) or 1
     seat_rows, player_rows, packed = [], [], []
-    if max(aggressive + calls) > 255:  # The ledger has a byte for each.
-        aggressive, calls = ([min(times, 255) for times in column] for column in (aggressive, calls))
     for index, seat in enumerate(hand.seats):
         name, account, stack, net = seat.name, seat.account, seat.stack, seat.net
         if seat.anonymous and not seat.hero:
@@ -413,10 +417,10 @@ def facts_of(hand: Hand, hand_id: str) -> Stages[Facts]:
         luck = (net or 0) - expected[index] if index in expected else 0
         spelled, mask, combo = _holding(seat.cards, community)
         seat_rows.append((index, player.id, name, places[index], spelled, seat.hero, net))
-        packed.append(_pack_seat(
-            player.id, net or 0, luck, mask, math.nan if stack is None else stack / big_blind, combo, offered[index],
-            taken[index], aggressive[index], calls[index], _POSITIONS[places[index]], net is not None,
-            index not in folded,
+        packed.append(blocks.pack_seat(
+            player.id, net or 0, luck, round(rake * seat.paid / paid), round(rake * (seat.won or 0) / won),
+            mask, math.nan if stack is None else stack / big_blind, combo, offered[index], taken[index],
+            aggressive[index], calls[index], _POSITIONS[places[index]], net is not None, index not in folded, seat.hero,
         ))  # fmt: skip
     yield
     money, size, tournament = money_name(hand), hand.table_size or count, bool(hand.tournament)
@@ -430,14 +434,17 @@ def facts_of(hand: Hand, hand_id: str) -> Stages[Facts]:
     at = _seconds(hand.played_at)
     serial = int(digits) if (digits := hand.number.lstrip("RCHDTMSG")[-18:]).isdecimal() else 0
     streets = max(len(boards[0]) // 2 - 1, 1) if boards else 1
-    of_hand = _pack_hand(
-        kind_id, big_blind, at, serial, lot, pot / big_blind, _POT_TYPES[pot_type], streets, count, hand.rake is None
+    event = player_id(site, hand.tournament, simulated=simulated) if tournament else 0
+    raked = math.nan if hand.rake is None else rake / big_blind
+    of_hand = blocks.pack_hand(
+        kind_id, big_blind, at, serial, lot, event, pot / big_blind, raked, _POT_TYPES[pot_type], streets, count
     )
-    return Facts(row, seat_rows, player_rows, kind, (of_hand, b"".join(packed)), unclaimed)
+    steps = b"".join(starmap(blocks.pack_step, followed.steps))
+    return Facts(row, seat_rows, player_rows, kind, Packed(hand_id, of_hand, b"".join(packed), steps), unclaimed)
 
 
 def _seconds(played_at: str) -> int:
-    return (datetime.fromisoformat(played_at) - _EPOCH) // _SECOND if played_at else ledger.NO_TIME
+    return (datetime.fromisoformat(played_at) - _EPOCH) // _SECOND if played_at else blocks.NO_TIME
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,11 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 
+import numpy as np
+
 from theread.hands.filters import Filters
 from theread.hands.results import LABELS
 from theread.poker.games import GAMES, STUD_AND_DRAW, game_name
 
-_HAD_CHANCE = {"wtsd": "Saw the flop", "wsd": "Showdown with a known result"}
+_HAD_CHANCE = {
+    "wtsd": "Saw the flop",
+    "wsd": "Showdown with a known result",
+    "wwsf": "Saw the flop, with a known result",
+}
 _TOOK_CHANCE = {"wtsd": "Saw the flop and a showdown", "wsd": "Won at showdown"}
 _PLAIN = {
     "stake": "Stake: {}",
@@ -47,6 +53,11 @@ def filter_labels(filters: Filters, names: Mapping[int, str]) -> dict[str, str]:
                 labels[field] = _TOOK_CHANCE.get(value) or f"{LABELS[value]}: yes"
             case "showdown":
                 labels[field] = "Reached a showdown" if value else "No showdown"
+            case "tournament":
+                labels[field] = "Tournaments" if value else "Cash games"
+            case "start" | "end":
+                time = str(np.datetime64(value, "s")).replace("T", " ")[:-3]
+                labels[field] = f"From {time}" if field == "start" else f"To {time}"
             case "all_in":
                 labels[field] = f"Result {'differs from' if value else 'equals'} all-in EV"
             case _:

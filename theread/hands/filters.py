@@ -1,34 +1,37 @@
 """One set of filters for every report, page and command, and the hands and seats that pass them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from math import isnan
 from numbers import Number
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, Connection, Engine, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
 from theread.engine.arrays import Array
 from theread.engine.combos import card_mask
 from theread.equity.notation import parse_range
-from theread.hands.ledger import NO_TIME, Ledger
+from theread.hands.blocks import NO_TIME
 from theread.hands.people import find_player, hero_ids, linked_groups, names_of, second_seats
+from theread.hands.tables import Tables, among, every
 from theread.poker import cards
 from theread.poker.games import GAMES, STUD_AND_DRAW
-from theread.poker.money import UNLIMITED
 from theread.poker.positions import POSITIONS
-from theread.poker.statistics import POT_TYPES, RATES
-from theread.store.events import to_json
+from theread.poker.statistics import BITS, RATES
+from theread.poker.steps import POT_TYPES
 from theread.store.rows import caseless
-from theread.store.schema import hands, kinds, players, seats, tags
+from theread.store.schema import hands, kinds, players, tags
 
 Conditions: TypeAlias = list[ColumnElement[bool]]
 
 DAY = 86_400  # seconds
-_OF_KIND = ("site", "game", "stake", "money", "table_size")
+_OF_KIND = ("site", "game", "stake", "money", "table_size", "tournament")
+_PAGE = 5000  # hands
+PLACE = "16 * ref + seat"  # This is one number for each seat.
 _FIXED = {
     "game": (*GAMES, *STUD_AND_DRAW),
     "position": POSITIONS,
@@ -44,7 +47,7 @@ BY_PLAY = ("pot_type", "min_pot", "max_pot", "chance", "took", "showdown")
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """None lets everything through. Those from `position` on are about the seat of `player`, or else of the hero."""
+    """None lets everything through. Those from `position` to `seated` are about the player's seat, or the hero's."""
 
     player: int | None = None  # an id from the table of players
     opponent: int | None = None  # This player was dealt into the same hand.
@@ -68,6 +71,9 @@ class Filters:
     showdown: bool | None = None  # The seat reached one, or did not.
     all_in: bool | None = None  # The seat's result differs from its all-in EV, or does not.
     seated: bool | None = None  # If true, hands that the player or the hero only watched are left out.
+    tournament: bool | None = None  # The hand is from a tournament, or from a cash game.
+    start: int | None = None  # These two bound a sitting, in seconds since 1970.
+    end: int | None = None
 
 
 def named_filters(db: Engine, **given: Any) -> Filters:
@@ -79,6 +85,9 @@ def named_filters(db: Engine, **given: Any) -> Filters:
     for name in given.keys() & {"min_pot", "max_pot", "min_stack", "max_stack", "table_size"}:
         if not isinstance(given[name], Number):
             raise ValueError(f"{name} takes a number, not {given[name]!r}")
+    for name in given.keys() & {"showdown", "all_in", "seated", "tournament"}:
+        if given[name] not in (True, False):
+            raise ValueError(f"{name} takes True or False, not {given[name]!r}")
     for name in given.keys() & {"site", "stake", "money", "tag", *_FIXED}:
         with db.connect() as connection:
             table = tags if name == "tag" else kinds
@@ -123,16 +132,16 @@ class Choices:
     heroes: list[int]
     first_day: date | None
     last_day: date | None
+    tournaments: list[bool]
     positions: tuple[str, ...] = POSITIONS
     pot_types: tuple[str, ...] = POT_TYPES
 
 
 def choices(db: Engine) -> Choices:
     with db.connect() as connection:
-        ledger = Ledger(connection)
-        blinds = np.full(len(ledger.kinds), UNLIMITED)
-        np.minimum.at(blinds, ledger.kind_of, ledger["big_blind"])
-        least = {kind: blind for kind, blind in zip(ledger.kinds, blinds.tolist(), strict=True) if blind < UNLIMITED}
+        tables = Tables(connection)
+        blinds = tables.rows(f"SELECT kind, min(big_blind) FROM {tables.hands} GROUP BY kind ORDER BY kind")
+        least = {tables.kinds[kind]: blind for kind, blind in blinds}
         rows = sorted(least, key=lambda kind: (kind.game, least[kind], kind.stake))
         named = connection.execute(select(players.c.id, players.c.name, players.c.site, players.c.pool)).all()
         dated = hands.c.played_at > ""
@@ -154,6 +163,7 @@ def choices(db: Engine) -> Choices:
         heroes=heroes,
         first_day=first_day,
         last_day=last_day,
+        tournaments=sorted({row.tournament for row in rows}),
     )
 
 
@@ -174,125 +184,114 @@ def subjects(db: Engine, player: int | None, site: str | None = None) -> list[Su
 
 
 class Selection:
-    """The hands and seats that pass some filters, as masks over the ledger."""
+    """What passes some filters, as conditions on the rows of `Tables`."""
 
     def __init__(self, connection: Connection, filters: Filters) -> None:
-        self.connection, self.filters, self.ledger = connection, filters, Ledger(connection)
+        self.connection, self.filters, self.tables = connection, filters, Tables(connection)
 
     @cached_property
     def focus(self) -> list[int]:
         return _focus(self.connection, self.filters)
 
     @cached_property
-    def seats(self) -> Array:
-        """Mark the seats that pass, whoever sits in them."""
-        passes: Array = self._by_hand.repeat(self.ledger["players"])
-        for mask in self._seat_masks:
-            passes &= mask
-        return passes
+    def seats(self) -> str:
+        """These seats pass, whoever sits in them."""
+        return every(self._by_origin, self._by_pot, self._by_seat)
 
     @cached_property
-    def theirs(self) -> Array:
-        """Mark the seats that pass and are the player's, or else the hero's. A person has one seat in a hand."""
-        passes: Array = self.seats & self.seats_of(self.focus)
-        passes[second_seats(self.connection, [self.focus])] = False
-        return passes
+    def theirs(self) -> str:
+        """These seats pass and are the player's, or else the hero's. A person has one seat in a hand."""
+        return every(self.seats, self.seats_of(self.focus))
 
     @cached_property
-    def each_person(self) -> Array:
-        """Mark the seats that pass, with one in a hand for each group of linked names."""
-        passes = self.seats.copy()
-        passes[second_seats(self.connection, linked_groups(self.connection))] = False
-        return passes
+    def each_person(self) -> str:
+        """These seats pass, with one in a hand for each group of linked names."""
+        return every(self.seats, self._once(linked_groups(self.connection)))
 
     @cached_property
-    def hands(self) -> Array:
-        """Mark the hands that pass. With neither a player nor a hero, any one seat may pass the filters on the seat."""
-        if self.filters.player is None and not self._seat_masks and not self.filters.seated:
-            return self._by_hand
+    def hands(self) -> str:
+        """These hands pass. With neither a player nor a hero, any one seat may pass the filters on the seat."""
+        if self.filters.player is None and self._by_seat == "true" and not self.filters.seated:
+            return self.seats
         return self.hands_with(self.theirs if self.focus else self.seats)
 
-    def seats_of(self, players: Iterable[int]) -> Array:
-        return np.isin(self.ledger["player"], np.array(list(players), dtype=np.int64), kind="sort")
+    @cached_property
+    def steps(self) -> str:
+        """These decisions were made from a seat that passes, whoever sat in it."""
+        rest = every(self._by_pot, self._by_seat)
+        seated = rest if rest == "true" else f"{PLACE} IN (SELECT {PLACE} FROM {self.tables.seats} WHERE {rest})"
+        return every(self._by_origin, seated)
 
-    def hands_with(self, chosen: Array) -> Array:
-        """Mark the hands that have one of these seats."""
-        found = np.zeros(len(self.ledger["ref"]), dtype=bool)
-        found[self.ledger.hand_of[chosen]] = True
-        return found
+    def seats_of(self, person: list[int]) -> str:
+        """These seats or steps are of one person, who is given as their names."""
+        return every(among("player", person), self._once([person]))
 
-    def draw(self, chosen: Array, limit: int) -> list[tuple[int, int, int]]:
-        """List each chosen seat's ref, seat and player. Past the limit, the sample is the same in any database."""
-        ledger, found = self.ledger, np.flatnonzero(chosen)
-        lots = ledger["lot"][ledger.hand_of[found]]
-        if len(found) > limit:
-            low = lots <= np.partition(lots, limit)[limit]
-            found, lots = found[low], lots[low]
-        found = found[np.argsort(lots, kind="stable")][:limit]
-        hand = ledger.hand_of[found]
-        columns = ledger["ref"][hand], found - ledger.first_seat[hand], ledger["player"][found]
-        return list(zip(*(column.tolist() for column in columns), strict=True))
+    def hands_with(self, seats: str) -> str:
+        return f"ref IN (SELECT ref FROM {self.tables.seats} WHERE {seats})"
+
+    def draw(self, seats: str, limit: int) -> list[tuple[int, int, int]]:
+        """List each of these seats' ref, seat and player. Past the limit, the sample is the same in any database."""
+        chosen = f"SELECT ref, seat, player FROM {self.tables.seats} WHERE {seats}"
+        return self.tables.rows(f"{chosen} ORDER BY lot, seat LIMIT {limit:d}")
+
+    def _once(self, people: list[list[int]]) -> str:
+        twice = [16 * ref + seat for ref, seat in second_seats(self.tables, people)]
+        return f"NOT ({among(PLACE, twice)})" if twice else "true"
 
     @cached_property
-    def _by_hand(self) -> Array:
-        filters, ledger = self.filters, self.ledger
-        passes = np.ones(len(ledger["ref"]), dtype=bool)
-        if wanted := [name for name in _OF_KIND if getattr(filters, name) is not None]:
-            passes &= ledger.whose_kind(lambda kind: all(getattr(kind, n) == getattr(filters, n) for n in wanted))
-        if filters.pot_type is not None:
-            passes &= ledger["pot_type"] == POT_TYPES.index(filters.pot_type)
+    def _by_origin(self) -> str:
+        """These conditions hold for a row of any table."""
+        filters = self.filters
+        wanted = {name: value for name in _OF_KIND if (value := getattr(filters, name)) is not None}
         first = _midnight(filters.since) if filters.since else NO_TIME + 1 if filters.until else None
         last = _midnight(filters.until) + DAY - 1 if filters.until else None
-        for mask in (*self._between("pot_bb", filters.min_pot, filters.max_pot), *self._between("time", first, last)):
-            passes &= mask
+        passes = [
+            self.tables.whose_kind(lambda kind: all(getattr(kind, name) == wanted[name] for name in wanted)),
+            *(f"time >= {int(time)}" for time in (first, filters.start) if time is not None),
+            *(f"time <= {int(time)}" for time in (last, filters.end) if time is not None),
+        ]
         if filters.opponent is not None:
-            passes &= self.hands_with(self.seats_of(self.connection.scalars(names_of(filters.opponent))))
+            passes.append(self.hands_with(among("player", self.connection.scalars(names_of(filters.opponent)))))
         if filters.tag is not None:
             tagged = select(hands.c.ref).join(tags, tags.c.hand_id == hands.c.id).where(tags.c.tag == filters.tag)
-            passes &= np.isin(ledger["ref"], list(self.connection.scalars(tagged)))
-        return passes
+            passes.append(among("ref", self.connection.scalars(tagged)))
+        return every(*passes)
 
     @cached_property
-    def _seat_masks(self) -> list[Array]:
-        filters, ledger = self.filters, self.ledger
-        masks = self._between("stack_bb", filters.min_stack, filters.max_stack)
+    def _by_pot(self) -> str:
+        filters = self.filters
+        pot_type = "true" if filters.pot_type is None else f"pot_type = {POT_TYPES.index(filters.pot_type)}"
+        return every(pot_type, _between("pot_bb", filters.min_pot, filters.max_pot))
+
+    @cached_property
+    def _by_seat(self) -> str:
+        filters = self.filters
+        passes = [_between("stack_bb", filters.min_stack, filters.max_stack, "FLOAT")]
         if filters.position is not None:
-            masks.append(ledger["position"] == POSITIONS.index(filters.position))
+            passes.append(f"position = {POSITIONS.index(filters.position)}")
         for name, rate in (("chances", filters.chance), ("taken", filters.took)):
             if rate is not None:
-                masks.append(ledger[name] & 1 << RATES.index(rate) != 0)
+                passes.append(f"{name} & {BITS[rate]} <> 0")
         if filters.showdown is not None:
-            masks.append(ledger["showdown"] == filters.showdown)
+            passes.append("showdown" if filters.showdown else "NOT showdown")
         if filters.all_in is not None:
-            masks.append((ledger["luck"] != 0) == filters.all_in)
+            passes.append("luck <> 0" if filters.all_in else "luck = 0")
         if isinstance(held := holding(filters.cards), int):
-            masks.append(ledger["held"] & held == held)
+            passes.append(f"held & {held} = {held}")
         elif held is not None:
-            masks.append(np.append(held, False)[ledger["combo"]])
-        return masks
-
-    def _between(self, name: str, least: float | None, most: float | None) -> list[Array]:
-        above = [] if least is None else [self.ledger[name] >= least]
-        return above if most is None else [*above, self.ledger[name] <= most]
+            passes.append(among("combo", np.flatnonzero(held).tolist()))
+        return every(*passes)
 
 
-def passing(connection: Connection, filters: Filters) -> Conditions:
-    """Give `Selection.hands` as conditions on the table `hands`, for a query that reads its rows."""
+def passing(connection: Connection, filters: Filters) -> Iterator[Conditions]:
+    """Go through the hands that pass, by id. Each page is conditions for a query on the database's `hands`."""
     if filters == Filters():
-        return []
+        yield []
+        return
     selection = Selection(connection, filters)
-    return [_among(connection, hands.c.ref, selection.ledger["ref"][selection.hands])]
-
-
-def passing_seats(connection: Connection, filters: Filters) -> Conditions:
-    """Give conditions on the table `seats`. They pass the player's seats if the filters name one, or else anyone's."""
-    if filters == Filters():
-        return []
-    selection = Selection(connection, filters)
-    ledger, chosen = selection.ledger, np.flatnonzero(selection.seats if filters.player is None else selection.theirs)
-    hand = ledger.hand_of[chosen]
-    places = 16 * ledger["ref"][hand] + chosen - ledger.first_seat[hand]
-    return [_among(connection, 16 * seats.c.hand_ref + seats.c.seat, places)]
+    query = f"SELECT ref FROM {selection.tables.hands} WHERE {selection.hands} ORDER BY id"
+    for page in selection.tables.batches(query, _PAGE):
+        yield [hands.c.ref.in_([ref for (ref,) in page])]
 
 
 def _focus(connection: Connection, filters: Filters) -> list[int]:
@@ -302,12 +301,11 @@ def _focus(connection: Connection, filters: Filters) -> list[int]:
     return list(connection.scalars(names_of(filters.player)))
 
 
-def _among(connection: Connection, number: ColumnElement[int], numbers: Array) -> ColumnElement[bool]:
-    """Send the numbers as one parameter, since no database takes a million."""
-    listed = numbers.tolist()
-    if connection.dialect.name == "postgresql":
-        return number.in_(select(func.unnest(literal(listed, ARRAY(BigInteger)))))
-    return number.in_(select(func.json_each(to_json(listed)).table_valued("value")))
+def _between(column: str, least: float | None, most: float | None, kind: str = "DOUBLE") -> str:
+    ends = [(sign, float(end)) for sign, end in ((">=", least), ("<=", most)) if end is not None]
+    if any(isnan(end) for _, end in ends):
+        return "false"
+    return every(*(f"{column} {sign} '{min(max(end, -1e30), 1e30)!r}'::{kind}" for sign, end in ends))
 
 
 def _midnight(day: date) -> int:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 from sqlalchemy import Connection, Engine, Select, select
 
 from theread.hands import facts
-from theread.hands.filters import Filters, Selection
+from theread.hands.tables import Tables, among
 from theread.intervals import Estimate
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
@@ -253,9 +253,10 @@ def _hands_to_fit(db: Engine, span: Span, done: Span, progress: Progress) -> Ite
 
 def _hands_of(db: Engine, span: Span, players: list[int]) -> Iterator[Hand]:
     with db.connect() as connection:
-        everything = Selection(connection, Filters())
-        refs = everything.ledger["ref"][everything.hands_with(everything.seats_of(players))]
-    for page in log.pages(db, refs[refs <= span.position].tolist()):
+        tables = Tables(connection)
+        theirs = f"{among('player', players)} AND ref <= {span.position}"
+        refs = tables.column(f"SELECT DISTINCT ref FROM {tables.seats} WHERE {theirs} ORDER BY ref")
+    for page in log.pages(db, refs):
         yield from page.hands().values()
 
 

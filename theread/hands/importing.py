@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, Engine, func, select
 
-from theread.hands import facts, numbering, tournament_facts
+from theread.hands import facts, numbering, tables, tournament_facts
 from theread.hands.facts import Facts, facts_of
 from theread.hands.past_imports import (
     LISTED,
@@ -172,6 +172,7 @@ def import_copies(
         if _live_import(connection, result.import_id).run == run.seq:
             said = {"import_id": result.import_id, "mostly_refused": [folder._asdict() for folder in result.lost]}
             facts.record(connection, [Event.of(events.IMPORT_FINISHED, subject_of(result.import_id), "finish", **said)])
+    tables.prepare(db)
     result.needs_zone = sites_without_zone(db)
     return result
 
@@ -211,6 +212,7 @@ def withdraw_and_report(db: Engine, import_id: int, progress: Progress = silent)
         if find_import(connection, import_id).state == "withdrawn":
             return Withdrawal(0, 0, [])
     withdraw(db, import_id, progress)
+    tables.prepare(db)
     return withdrawal(db, import_id)
 
 

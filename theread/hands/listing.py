@@ -1,19 +1,18 @@
 """Lists of hands and of decisions, and whole hands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
-import numpy as np
-from sqlalchemy import Engine, RowMapping, select
+from sqlalchemy import Connection, Engine, RowMapping, select
 
 from theread.hands.filters import Filters, Selection, passing
 from theread.hands.people import names_of
 from theread.hands.statements import annotation
+from theread.hands.tables import among
 from theread.poker import money
 from theread.poker.hand import STREETS, Hand
 from theread.store import log
-from theread.store.rows import batched
 from theread.store.schema import CATEGORY_COLUMNS, HOLDING_COLUMNS, decisions, hands, notes, reads, seats, tags
 
 if TYPE_CHECKING:
@@ -21,6 +20,8 @@ if TYPE_CHECKING:
 
 Order: TypeAlias = Literal["newest", "oldest", "biggest pot"]
 ORDERS: tuple[Order, ...] = get_args(Order)
+_NEWEST = "time DESC, serial DESC, lot DESC"
+_SORTING = {"newest": _NEWEST, "oldest": "time, serial, lot", "biggest pot": f"pot_bb DESC, {_NEWEST}"}
 _OF_HAND = (
     "id", "site", "number", "played_at", "game", "stake", "currency", "simulated", "players", "pot_type", "pot",
     "pot_bb", "board", "showdown", "local_time",
@@ -37,7 +38,8 @@ def log_position(db: Engine) -> int:
 
 def count_hands(db: Engine, filters: Filters) -> int:
     with db.connect() as connection:
-        return int(Selection(connection, filters).hands.sum())
+        selection = Selection(connection, filters)
+        return int(selection.tables.one(f"SELECT count(*) FROM {selection.tables.hands} WHERE {selection.hands}"))
 
 
 def hand_page(db: Engine, filters: Filters, page: int = 0, size: int = 50, order: Order = "newest") -> "pd.DataFrame":
@@ -57,20 +59,26 @@ def hand_rows(
     rows = []
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger = selection.ledger
-        found = ledger.by_time[selection.hands[ledger.by_time]][:: 1 if order == "oldest" else -1]
-        if order == "biggest pot":
-            found = found[np.argsort(-ledger["pot_bb"][found], kind="stable")]
-        for batch in batched(found[page * size : (page + 1) * size].tolist(), 2000):
-            refs = ledger["ref"][batch].tolist()
-            listed = {hand.ref: hand for hand in connection.execute(select(hands).where(hands.c.ref.in_(refs)))}
-            seated = connection.execute(select(seats).where(seats.c.hand_ref.in_(refs)))
-            by_place = {(seat.hand_ref, seat.seat): seat for seat in seated}
-            for ref, first in zip(refs, ledger.first_seat[batch].tolist(), strict=True):
-                passed = [by_place[ref, seat] for seat in range(listed[ref].players) if selection.seats[first + seat]]
-                seat = max(passed, key=lambda seat: (seat.player_id in selection.focus, seat.net or 0, seat.seat))
-                rows.append(_row(listed[ref], seat))
+        tables = selection.tables
+        found = f"SELECT ref FROM {tables.hands} WHERE {selection.hands} ORDER BY {_SORTING[order]}"
+        for batch in tables.batches(f"{found} LIMIT {size:d} OFFSET {page * size:d}", 10_000):
+            refs = [ref for (ref,) in batch]
+            shown = f"""
+                SELECT ref, arg_max(seat, ({among("player", selection.focus)}, net, seat)) FROM {tables.seats}
+                WHERE {among("ref", refs)} AND {selection.seats} GROUP BY ref
+            """
+            seat_of = dict(tables.rows(shown))
+            rows += seat_rows(connection, [(ref, seat_of[ref]) for ref in refs])
     return rows
+
+
+def seat_rows(connection: Connection, places: Sequence[tuple[int, int]]) -> list[dict[str, Any]]:
+    """Give the rows of `hand_rows` for these refs and seats."""
+    refs = {ref for ref, _ in places}
+    listed = {hand.ref: hand for hand in connection.execute(select(hands).where(hands.c.ref.in_(refs)))}
+    seated = connection.execute(select(seats).where(seats.c.hand_ref.in_(refs)))
+    by_place = {(seat.hand_ref, seat.seat): seat for seat in seated}
+    return [_row(listed[ref], by_place[ref, seat]) for ref, seat in places]
 
 
 def load_hand(db: Engine, hand_id: str) -> Hand | None:
@@ -111,7 +119,7 @@ def hand_records(db: Engine, filters: Filters) -> Iterator[dict[str, Any]]:
     query = select(*of_hand, seats.c.name, seats.c.position, seats.c.cards, seats.c.net)
     query = query.join(seats, seats.c.hand_ref == hands.c.ref).order_by(hands.c.id, seats.c.seat)
     with db.connect().execution_options(yield_per=5000) as connection:
-        rows = connection.execute(query.where(*passing(connection, filters)))
+        rows = (row for page in passing(connection, filters) for row in connection.execute(query.where(*page)))
         for values, seated in groupby(rows, lambda row: row[: len(of_hand)]):
             record = dict(zip(of_hand.keys(), values, strict=True))
             record["played_at"] = (
@@ -141,7 +149,8 @@ def decision_records(db: Engine, filters: Filters, model: str) -> Iterator[dict[
     if filters.player is not None:
         query = query.where(seats.c.player_id.in_(names_of(filters.player)))
     with db.connect().execution_options(yield_per=5000) as connection:
-        for row in connection.execute(query.where(*passing(connection, filters))).mappings():
+        pages = passing(connection, filters)
+        for row in (row for page in pages for row in connection.execute(query.where(*page)).mappings()):
             yield {
                 "hand": row["id"],
                 "index": row["idx"],

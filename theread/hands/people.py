@@ -4,12 +4,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from sqlalchemy import BigInteger, CompoundSelect, Connection, Engine, Text, case, cast, func, literal, select, union
 
-from theread.engine.arrays import Array
 from theread.hands.facts import person_of
-from theread.hands.ledger import Ledger
+from theread.hands.tables import Tables, among
 from theread.ranges.model import Player, players_of
 from theread.store import log
 from theread.store.rows import caseless, count, storable
@@ -55,14 +53,14 @@ def who_is_who(db: Engine) -> WhoIsWho:
         ids = {*heroes, *left_out, *(player for group in groups for player in group)}
         found = connection.execute(select(players.c.id, _full_name.label("name")).where(players.c.id.in_(ids)))
         names = {row.id: row.name for row in found}
-        twice = second_seats(connection, [heroes, *(group for group in groups if group[0] not in heroes)])
+        twice = second_seats(Tables(connection), [heroes, *(group for group in groups if group[0] not in heroes)])
         return WhoIsWho(
             heroes={hero: names[hero] for hero in heroes if hero in names},
             named=bool(named & names.keys()),
             groups=[{player: names[player] for player in group if player in names} for group in groups],
             unclaimed=count(connection, _unclaimed),
             left_out={player: names[player] for player in left_out},
-            shared_hands=len(np.unique(Ledger(connection).hand_of[twice])),
+            shared_hands=len({ref for ref, _ in twice}),
         )
 
 
@@ -120,57 +118,63 @@ def chosen_heroes(connection: Connection, site: str | None = None) -> list[int]:
 
 def hands_together(connection: Connection, some: Collection[int], others: Collection[int]) -> int:
     """Count the hands in which one of some players sat with one of the others."""
-    ledger = Ledger(connection)
-    return len(np.intersect1d(ledger.hand_of[_seats_of(ledger, some)], ledger.hand_of[_seats_of(ledger, others)]))
+    tables = Tables(connection)
+    first, second = (f"SELECT ref FROM {tables.seats} WHERE {among('player', names)}" for names in (some, others))
+    return int(tables.one(f"SELECT count(*) FROM ({first} INTERSECT {second})"))
 
 
-def second_seats(connection: Connection, people: Iterable[Collection[int]]) -> Array:
-    """List the seats to leave out, so that a hand counts once for a person whose names sat in it together.
+def sat_together(tables: Tables, names: Collection[int]) -> set[tuple[int, int]]:
+    """Find the pairs among these players who were ever dealt into one hand, each both ways round."""
+    if len(names) < 2:
+        return set()
+    return set(
+        tables.rows(f"""
+            WITH theirs AS (SELECT ref, player FROM {tables.seats} WHERE {among("player", names)})
+            SELECT DISTINCT a.player, b.player FROM theirs a JOIN theirs b USING (ref) WHERE a.player <> b.player
+        """)
+    )
+
+
+def second_seats(tables: Tables, people: Iterable[Collection[int]]) -> list[tuple[int, int]]:
+    """List by ref and seat those to leave out, so that a hand counts once for a person whose names sat in it together.
 
     Each person is given as their names. The seat that counts is that of the name to which the files deal cards most
     often, or else that of the name with the most hands.
     """
-    ledger = Ledger(connection)
     person = {name: number for number, names in enumerate(people) if len(names) > 1 for name in names}
-    if not person:
-        return np.zeros(0, dtype=np.int64)
-    import pandas as pd  # It is slow to load, and most commands never come here.
 
-    theirs = _seats_of(ledger, person)
-    seated = pd.DataFrame({"name": ledger["player"][theirs], "hand": ledger.hand_of[theirs]}, index=theirs)
-    shared = seated[seated["hand"].duplicated(keep=False)]
-    if len(shared):
-        dealt: dict[Any, int] = {name: place for place, name in enumerate(_most_dealt_to(connection))}
-        played, names = seated["name"].value_counts().to_dict(), shared["name"].tolist()
-        order = sorted(played, key=lambda name: (dealt.get(name, MOST_HEROES), -played[name], name))
-        rank = {name: place for place, name in enumerate(order)}
-        shared = shared.assign(person=[person[name] for name in names], rank=[rank[name] for name in names])
-        shared = shared[shared.sort_values("rank").duplicated(["hand", "person"]).sort_index()]
-    return shared.index.to_numpy(np.int64)
+    def find() -> list[tuple[int, int]]:
+        named = ", ".join(f"({name}, {number})" for name, number in person.items())
+        return tables.rows(f"""
+            WITH theirs AS (
+                SELECT ref, seat, player, hero, person
+                FROM {tables.seats} JOIN (VALUES {named}) people(player, person) USING (player)
+            ),
+            shared AS (SELECT ref, person FROM theirs GROUP BY ALL HAVING count(*) > 1),
+            names AS (SELECT player, count_if(hero) AS dealt, count(*) AS played FROM theirs GROUP BY ALL)
+            SELECT ref, seat FROM theirs JOIN shared USING (ref, person) JOIN names USING (player)
+            QUALIFY row_number() OVER (PARTITION BY ref, person ORDER BY dealt DESC, played DESC, player) > 1
+        """)
+
+    return tables.derived(("second seats", *person.items()), find) if person else []
 
 
 def model_player(db: Engine, player_id: int) -> Player:
     """Describe a stored player to a range model, at the stake of their latest hand."""
     with db.connect() as connection:
-        ledger = Ledger(connection)
-        if not len(theirs := np.flatnonzero(ledger["player"] == player_id)):
-            raise ValueError("that player is not in the database")
-        times = ledger["time"][ledger.hand_of[theirs]]
-        theirs = theirs[times == times.max()]
-        seat = theirs[ledger["lot"][ledger.hand_of[theirs]].argmax()]
-        ref = int(ledger["ref"][hand := ledger.hand_of[seat]])
-        return players_of(log.live_hands(connection, [ref])[ref])[int(seat - ledger.first_seat[hand])]
+        tables = Tables(connection)
+        latest = f"SELECT ref, seat FROM {tables.seats} WHERE player = {player_id:d} ORDER BY time DESC, lot DESC, seat"
+        for ref, seat in tables.derived(latest, lambda: tables.rows(f"{latest} LIMIT 1")):
+            return players_of(log.live_hands(connection, [ref])[ref])[int(seat)]
+    raise ValueError("that player is not in the database")
 
 
 def roster(db: Engine, unclaimed: bool = False) -> dict[int, str]:
     """Label everyone but the pools, or only those who sat in hands that nobody claims, the most hands first."""
     with db.connect() as connection:
-        ledger = Ledger(connection)
-        seated = ledger["player"]
-        if unclaimed:
-            refs = list(connection.scalars(_unclaimed))
-            seated = seated[np.isin(ledger["ref"], refs).repeat(ledger["players"])]
-        counts = dict(zip(*(part.tolist() for part in np.unique(seated, return_counts=True)), strict=True))
+        tables = Tables(connection)
+        wanted = among("ref", connection.scalars(_unclaimed)) if unclaimed else "true"
+        counts = dict(tables.rows(f"SELECT player, count(*) FROM {tables.seats} WHERE {wanted} GROUP BY player"))
         named = connection.execute(select(players.c.id, players.c.name, players.c.site).where(~players.c.pool))
         rows = sorted((row for row in named if row.id in counts), key=lambda row: (-counts[row.id], row.name, row.id))
     return {
@@ -180,35 +184,27 @@ def roster(db: Engine, unclaimed: bool = False) -> dict[int, str]:
 
 
 def _dealt_to(connection: Connection, site: str | None) -> list[int]:
-    found = Ledger(connection).derived(f"heroes of {site!r}", lambda: np.array(_find_heroes(connection, site)))
-    return list(found.tolist())
+    tables = Tables(connection)
+    return tables.derived(("heroes", site), lambda: _find_heroes(tables, site)).copy()
 
 
-def _find_heroes(connection: Connection, site: str | None) -> list[int]:
+def _find_heroes(tables: Tables, site: str | None) -> list[int]:
     """Find, on each site, whoever the files were most often written for. A simulated hero never joins a real one.
 
     PokerNow gives one person many ids, so there each such player counts, unless they have played against another.
     """
-    ranked = _most_dealt_to(connection)
-    rows = {row.id: row for row in connection.execute(select(players).where(players.c.id.in_(ranked)))}
+    dealt = f"SELECT player FROM {tables.seats} WHERE hero GROUP BY player ORDER BY count(*) DESC, player"
+    ranked = tables.derived("dealt to", lambda: tables.column(f"{dealt} LIMIT {MOST_HEROES}"))
+    rows = {row.id: row for row in tables.connection.execute(select(players).where(players.c.id.in_(ranked)))}
     found: dict[tuple[str, bool], list[int]] = {}
-    ledger = Ledger(connection)
-    hands_of = _hands_of(ledger, [player for player in ranked if rows[player].site == "PokerNow"])
-    taken = np.zeros(len(ledger["ref"]) if hands_of else 0, dtype=bool)  # A PokerNow hero sat in these hands.
+    met = sat_together(tables, [player for player in ranked if rows[player].site == "PokerNow"])
     for row in map(rows.__getitem__, ranked):
         if site is None or row.site == site:
             others = found.setdefault((row.site, row.simulated), [])
-            if not others or (row.site == "PokerNow" and not taken[hands_of[row.id]].any()):
+            if not others or (row.site == "PokerNow" and not any((row.id, other) in met for other in others)):
                 others.append(row.id)
-                taken[hands_of.get(row.id, [])] = True
     real = [hero for (_, simulated), heroes in found.items() if not simulated for hero in heroes]
     return real or [hero for heroes in found.values() for hero in heroes]
-
-
-def _most_dealt_to(connection: Connection) -> list[int]:
-    counting = select(seats.c.player_id).where(seats.c.hero).group_by(seats.c.player_id)
-    counting = counting.order_by(func.count().desc(), seats.c.player_id).limit(MOST_HEROES)
-    return list(Ledger(connection).derived("dealt to", lambda: np.array(connection.scalars(counting).all())).tolist())
 
 
 def _left_out(connection: Connection, heroes: list[int]) -> list[int]:
@@ -216,23 +212,6 @@ def _left_out(connection: Connection, heroes: list[int]) -> list[int]:
     kinds = select(players.c.simulated).where(players.c.id.in_(heroes))
     others = [player for player in _dealt_to(connection, None) if player not in heroes]
     alike = select(players.c.id).where(players.c.id.in_(others), players.c.simulated.in_(kinds.correlate(None)))
-    ledger = Ledger(connection)
-    if not (hands_of := _hands_of(ledger, connection.scalars(alike).all())):
-        return []
-    played = np.zeros(len(ledger["ref"]), dtype=bool)
-    played[ledger.hand_of[_seats_of(ledger, heroes)]] = True
-    return [player for player in others if player in hands_of and not played[hands_of[player]].any()]
-
-
-def _hands_of(ledger: Ledger, names: Collection[int]) -> dict[Any, Array]:
-    """Find each player's hands in one pass over the seats, since one person may have hundreds of names."""
-    if not names:
-        return {}
-    theirs = _seats_of(ledger, names)
-    theirs = theirs[np.argsort(ledger["player"][theirs])]
-    found, starts = np.unique(ledger["player"][theirs], return_index=True)
-    return dict(zip(found.tolist(), np.split(ledger.hand_of[theirs], starts[1:]), strict=True))
-
-
-def _seats_of(ledger: Ledger, names: Collection[int]) -> Array:
-    return np.flatnonzero(np.isin(ledger["player"], np.array(list(names), dtype=np.int64), kind="sort"))
+    alike_ids = set(connection.scalars(alike))
+    met = sat_together(Tables(connection), [*alike_ids, *heroes] if alike_ids else [])
+    return [player for player in others if player in alike_ids and not any((player, hero) in met for hero in heroes)]

@@ -1,6 +1,6 @@
 """Results and tracker statistics: of the hero or one player, of the pool around them, and of every player."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -8,28 +8,46 @@ import pandas as pd
 from sqlalchemy import Engine, select
 
 from theread import intervals
-from theread.engine.arrays import Array
 from theread.engine.combos import CLASS_NAMES, CLASS_OF
+from theread.hands.blocks import NO_TIME
 from theread.hands.filters import DAY, Filters, Selection
-from theread.hands.ledger import NO_TIME, Ledger
+from theread.hands.tables import among, every, group_by_edges
 from theread.poker import money
 from theread.poker.games import HOLDEM
 from theread.poker.positions import POSITIONS
-from theread.poker.statistics import RATES
+from theread.poker.stacks import DEPTH_EDGES, DEPTHS
+from theread.poker.statistics import BITS, FIRST_RATES, RATES
 from theread.store.schema import hands, links, players
 
-Grouping: TypeAlias = Literal["all", "money", "position", "stake", "day", "starting hand"]
+Grouping: TypeAlias = Literal["all", "money", "position", "stake", "day", "starting hand", "sitting", "depth"]
 GROUPINGS: tuple[Grouping, ...] = get_args(Grouping)
 LINES = ("net", "all_in_ev", "showdown", "non_showdown")
+RAKES = ("rake", "rake_from_wins")
 CURVE_POINTS = 1500
+LONGEST_BREAK = 1800  # A longer pause between two hands, in seconds, ends a sitting.
 LABELS = {
     "vpip": "VPIP",
     "pfr": "PFR",
+    "open": "Open",
+    "limp": "Limp",
+    "cold_call": "Cold call",
     "three_bet": "3-bet",
+    "squeeze": "Squeeze",
     "fold_to_three_bet": "Fold to 3-bet",
+    "four_bet": "4-bet",
+    "fold_to_four_bet": "Fold to 4-bet",
     "steal": "Steal",
+    "fold_to_steal": "Fold to steal",
     "c_bet": "C-bet",
+    "turn_barrel": "Turn barrel",
+    "river_barrel": "River barrel",
     "fold_to_c_bet": "Fold to c-bet",
+    "fold_to_turn_barrel": "Fold to turn barrel",
+    "fold_to_river_barrel": "Fold to river barrel",
+    "check_raise": "Check-raise",
+    "lead": "Lead",
+    "probe": "Probe",
+    "wwsf": "WWSF",
     "wtsd": "WTSD",
     "wsd": "W$SD",
     "af": "AF",
@@ -37,76 +55,93 @@ LABELS = {
     "all_in_bb_per_100": "All-in EV bb/100",
 }
 _WHO = ["id", "site", "name", "pool", "simulated"]
-_BITS = (np.arange(1 << len(RATES))[:, None] >> np.arange(len(RATES)) & 1).astype(np.float64)  # [mask, rate]
+_AMOUNTS = {
+    "net": "net", "all_in_ev": "net - luck", "showdown": "if(showdown, net, 0)", "non_showdown": "if(showdown, 0, net)",
+    **{name: name for name in RAKES},
+}  # fmt: skip
+_SUMS = {
+    "hands": "count(*)",
+    "settled": "count_if(settled)",
+    "aggressive": "sum(aggressive)",
+    "calls": "sum(calls)",
+    "won_bb": "sum(net / big_blind)",
+    "won_squares": "sum((net / big_blind) * (net / big_blind))",
+    "all_in_bb": "sum((net - luck) / big_blind)",
+    "all_in_squares": "sum(((net - luck) / big_blind) * ((net - luck) / big_blind))",
+}
+_MAIN_SUMS = [name for name in _SUMS if not name.startswith("all_in")]
 
 
 def results(db: Engine, filters: Filters, by: Grouping = "all") -> pd.DataFrame:
-    """Give a row for each `group`, with the statistics, `won_bb`, and each of LINES as a Decimal of `money`.
+    """Give a row for each `group`, with the statistics, `won_bb`, and each of LINES and RAKES as a Decimal of `money`.
 
-    Where a group mixes kinds of money, those columns are None. The group "" holds the hands that lack the value.
-    `before_rake` counts the results whose files give no rake.
+    Where a group mixes kinds of money, or the chips of several tournaments, the amounts are None. The group "" holds
+    the hands that lack the value. `before_rake` counts the results whose files give no rake.
     """
-    return results_in_both_units(db, filters, by).drop(columns=[f"{line}_bb" for line in LINES])
+    return results_in_both_units(db, filters, by).drop(columns=[f"{name}_bb" for name in _AMOUNTS])
 
 
 def results_in_both_units(db: Engine, filters: Filters, by: Grouping = "all") -> pd.DataFrame:
-    """Add to `results` each of LINES in big blinds, under its name with ``_bb``."""
+    """Add to `results` each amount in big blinds, under its name with ``_bb``."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger, seats = selection.ledger, np.flatnonzero(selection.theirs)
-        hand, (groups, names) = ledger.hand_of[seats], _groups(ledger, seats, by)
-        sums = _sums(ledger, seats, groups, len(names))
-        amounts, big_blind = _lines(ledger, seats), ledger["big_blind"][hand]
-        before_rake = np.bincount(groups[ledger["before_rake"][hand] & ledger["settled"][seats]], minlength=len(names))
-        moneys, money_names = _groups(ledger, seats, "money")
-    present = np.zeros((len(names), len(money_names)), dtype=bool)
-    present[groups, moneys] = True
-    exact = np.array([_exact_sums(amount, groups, len(names)) for amount in amounts])
-    in_money = [
-        _in_money(money_names[int(kinds.argmax())], *totals)
-        if kinds.sum() == 1 and settled
-        else [None] * (1 + len(LINES))
-        for kinds, settled, totals in zip(present, sums["settled"], exact.T.tolist(), strict=True)
-    ]
-    blinds = {
-        f"{line}_bb": np.bincount(groups, amount / big_blind, len(names))
-        for line, amount in zip(LINES, amounts, strict=True)
-    }
+        source, name_of = _grouped(selection, selection.theirs, by)
+        sums, kinds = _sums(selection, source), selection.tables.kinds
+        # The exact sums pass as text, since they may not fit 64 bits.
+        amounts = (f"sum({of})::TEXT AS {name}, sum(({of}) / big_blind) AS {name}_bb" for name, of in _AMOUNTS.items())
+        totals = selection.tables.frame(f"""
+            SELECT list(DISTINCT kind) AS kinds, min(event) = max(event) AS one_event, {", ".join(amounts)},
+                count_if(settled AND rake_bb IS NULL)::BIGINT AS before_rake,
+                count_if(event <> 0)::BIGINT AS tournament_hands, min(time) AS start, max(time) AS "end"
+            FROM {source} GROUP BY key ORDER BY key
+        """)
+    in_money = []
+    for row, settled in zip(totals.to_dict("records"), sums["settled"], strict=True):
+        moneys = {kinds[kind].money for kind in row["kinds"]}
+        kind = moneys.pop() if len(moneys) == 1 and settled else None
+        in_money.append([kind, *(_in_money(kind, row) if kind and row["one_event"] else [None] * len(_AMOUNTS))])
+    exact = pd.DataFrame(in_money, columns=["money", *_AMOUNTS], dtype=object)
     parts = [
-        pd.DataFrame({"group": names}),
-        pd.DataFrame(in_money, columns=["money", *LINES], dtype=object),
-        sums[["won_bb"]].round(6).assign(before_rake=before_rake),
+        pd.DataFrame({"group": pd.Series(map(name_of, sums["key"].tolist()), dtype="str")}),
+        exact[["money", *LINES]],
+        sums[["won_bb"]].round(6),
+        totals[["before_rake"]],
         _statistics(sums),
-        pd.DataFrame(blinds).round(6),
+        exact[list(RAKES)],
+        totals[["tournament_hands", *(("start", "end") if by == "sitting" else ())]],
+        totals[[f"{name}_bb" for name in _AMOUNTS]].round(6),
     ]
-    return _present(pd.concat(parts, axis=1))
+    return _unknown_last(pd.concat(parts, axis=1))
 
 
-def pool_statistics(db: Engine, filters: Filters, by: Literal["all", "position"] = "all") -> pd.DataFrame:
+def pool_statistics(db: Engine, filters: Filters, by: Literal["all", "position", "depth"] = "all") -> pd.DataFrame:
     """Give the statistics of everyone else in the player's hands. The seat filters apply to their own seats."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger, own = selection.ledger, selection.seats_of(selection.focus)
-        seats = np.flatnonzero(selection.seats & ~own & selection.hands_with(own).repeat(ledger["players"]))
-        groups, names = _groups(ledger, seats, by)
-        sums = _sums(ledger, seats, groups, len(names))
-    return _present(pd.concat([pd.DataFrame({"group": names}), _statistics(sums)], axis=1))
+        own = among("player", selection.focus)
+        source, name_of = _grouped(selection, every(selection.seats, f"NOT ({own})", selection.hands_with(own)), by)
+        sums = _sums(selection, source)
+    groups = pd.DataFrame({"group": pd.Series(map(name_of, sums["key"].tolist()), dtype="str")})
+    return _unknown_last(pd.concat([groups, _statistics(sums)], axis=1))
 
 
-def player_table(db: Engine, filters: Filters) -> pd.DataFrame:
-    """Give a row for each person, the most hands first. The seat filters apply to each player's own seat."""
+def player_table(db: Engine, filters: Filters, rates: Collection[str] = RATES) -> pd.DataFrame:
+    """Give a row for each person, the most hands first. The seat filters apply to each player's own seat.
+
+    Each of the ``rates`` takes time, so a caller that shows a few asks for those. All-in EV comes only with all.
+    """
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        seats = np.flatnonzero(selection.each_person if filters.player is None else selection.theirs)
-        groups, ids = pd.factorize(selection.ledger["player"][seats])
-        sums = _sums(selection.ledger, seats, groups, len(ids))
+        tables, seats = selection.tables, selection.each_person if filters.player is None else selection.theirs
+        columns = [f"{_SUMS[name]}::DOUBLE AS {name}" for name in (_SUMS if rates == RATES else _MAIN_SUMS)]
+        columns += _bit_counts(rates, "1")
+        sums = tables.frame(f"SELECT player, {', '.join(columns)} FROM {tables.seats} WHERE {seats} GROUP BY player")
         named = select(*(players.c[name] for name in _WHO))
         named = named if filters.player is None else named.where(players.c.id.in_(selection.focus))
-        known = {row.id: row for row in connection.execute(named)}
-        person = {row.player_id: row.person for row in connection.execute(select(links)) if row.person in known}
-    sums = sums.groupby(pd.Index([person.get(player, player) for player in ids.tolist()])).sum()
-    who = pd.DataFrame([tuple(known[player]) for player in sums.index], columns=_WHO)
-    table = pd.concat([who, _statistics(sums).reset_index(drop=True)], axis=1)
+        who = pd.DataFrame(connection.execute(named).all(), columns=_WHO).set_index("id", drop=False)
+        person = {row.player_id: row.person for row in connection.execute(select(links)) if row.person in who.index}
+    sums = sums.groupby(pd.Index([person.get(player, player) for player in sums.pop("player").tolist()])).sum()
+    table = pd.concat([who.loc[sums.index], _statistics(sums)], axis=1).reset_index(drop=True)
     return table.sort_values(["hands", "name", "id"], ascending=[False, True, True], ignore_index=True)
 
 
@@ -114,112 +149,111 @@ def winnings_curve(db: Engine, filters: Filters, in_big_blinds: bool = True) -> 
     """Give the running total of each of LINES over the settled hands, at up to CURVE_POINTS, the last included."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger = selection.ledger
-        seats = np.flatnonzero(selection.theirs & ledger["settled"])
-        moneys, names = _groups(ledger, seats, "money")
-        kinds = [names[kind] for kind in np.flatnonzero(np.bincount(moneys)).tolist()]
-        if len(kinds) > 1 and not in_big_blinds:
-            raise ValueError(f"these hands mix {', '.join(kinds)}, which add up only in big blinds")
-        place = np.empty_like(ledger.by_time)
-        place[ledger.by_time] = np.arange(len(place))
-        seats = seats[np.argsort(place[ledger.hand_of[seats]], kind="stable")]
-        scale = ledger["big_blind"][ledger.hand_of[seats]] if in_big_blinds else money.UNIT
-        kept = np.linspace(0, len(seats) - 1, min(len(seats), CURVE_POINTS)).round().astype(int)
-        lines = {
-            line: (amount / scale).cumsum()[kept].round(4)
-            for line, amount in zip(LINES, _lines(ledger, seats), strict=True)
-        }
-        refs = ledger["ref"][ledger.hand_of[seats[kept]]].tolist()
+        tables = selection.tables
+        settled = f"FROM {tables.seats} WHERE {selection.theirs} AND settled"
+        [(count, kinds, one_event)] = tables.rows(
+            f"SELECT count(*), list(DISTINCT kind), min(event) = max(event) {settled}"
+        )
+        moneys = sorted({tables.kinds[kind].money for kind in kinds or ()})
+        if count and not in_big_blinds and (len(moneys) > 1 or not one_event):
+            mixed = ", ".join(moneys) if len(moneys) > 1 else "the chips of several tournaments"
+            raise ValueError(f"these hands mix {mixed}, which add up only in big blinds")
+        scale = "big_blind" if in_big_blinds else money.UNIT
+        points = tables.frame(f"""
+            SELECT max(place) AS hand, arg_max(ref, place) AS ref, sum(COLUMNS({list(LINES)}))
+            FROM (
+                SELECT row_number() OVER (ORDER BY time, serial, lot, seat) AS place, ref,
+                    {", ".join(f"({_AMOUNTS[line]}) / {scale} AS {line}" for line in LINES)}
+                {settled}
+            )
+            GROUP BY ceil((place - 1) * {CURVE_POINTS - 1} / {max(count - 1, 1)}) ORDER BY hand
+        """)
+        refs = points.pop("ref").tolist()
         named = connection.execute(
             select(*hands.c["ref", "id", "played_at", "local_time"]).where(hands.c.ref.in_(refs))
         )
         labels = {row.ref: row for row in named}
     about = {name: [getattr(labels[ref], name) for ref in refs] for name in ("id", "played_at", "local_time")}
-    return pd.DataFrame({"hand": kept + 1, **about, **lines})
+    return pd.DataFrame({"hand": points["hand"], **about, **{line: points[line].cumsum().round(4) for line in LINES}})
 
 
-def _groups(ledger: Ledger, seats: Array, by: Grouping) -> tuple[Array, Sequence[str]]:
-    """Give each seat's group, and the groups' names in the order to show them."""
-    if by == "all":
-        return np.zeros(len(seats), dtype=np.int64), [""]
-    if by == "position":
-        return ledger["position"][seats].astype(np.int64) % (len(POSITIONS) + 1), (*POSITIONS, "")
-    hand = ledger.hand_of[seats]
+def _grouped(selection: Selection, seats: str, by: Grouping) -> tuple[str, Callable[[int], str]]:
+    """Give these seats with each one's group as `key`, in the order to show them, and the way to name a key."""
+    tables = selection.tables
+    rows = f"(FROM {tables.seats} WHERE {seats})"
     if by == "day":
-        groups, days = pd.factorize(ledger["time"][hand] // DAY, sort=True)
-        return groups, ["" if day == NO_TIME // DAY else str(np.datetime64(day, "D")) for day in days.tolist()]
-    if by == "starting hand":
-        holdem = ledger.whose_kind(lambda kind: kind.game == HOLDEM.key)[hand]
-        return np.append(CLASS_OF, len(CLASS_NAMES))[np.where(holdem, ledger["combo"][seats], -1)], (*CLASS_NAMES, "")
-    names = sorted({getattr(kind, by) for kind in ledger.kinds})
-    by_kind = np.array([names.index(getattr(kind, by)) for kind in ledger.kinds], dtype=np.int64)
-    return by_kind[ledger.kind_of[hand]], names
+        days = f"(SELECT *, floor(time / {DAY})::BIGINT AS key FROM {rows})"
+        return days, lambda day: "" if day < NO_TIME // (2 * DAY) else str(np.datetime64(day, "D"))
+    if by == "sitting":  # No filter splits a sitting, so they are found among all of the player's hands.
+        starts = f"""
+            SELECT time AS key FROM (SELECT DISTINCT time FROM {tables.seats} WHERE {among("player", selection.focus)})
+            QUALIFY coalesce(time - lag(time) OVER (ORDER BY time) > {LONGEST_BREAK}, true)
+        """
+        sittings = f"(FROM {rows} ASOF JOIN ({starts}) ON time >= key)"
+        return sittings, lambda at: "" if at == NO_TIME else str(np.datetime64(at, "s")).replace("T", " ")[:16]
+    names: Any
+    if by == "all":
+        key, names = "0", ()
+    elif by == "position":
+        key, names = "position", POSITIONS
+    elif by == "depth":
+        key, names = group_by_edges("stack_bb", DEPTH_EDGES), DEPTHS
+    elif by == "starting hand":
+        holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
+        key, names = f"if({holdem} AND combo >= 0, {CLASS_OF.tolist()}[combo + 1], -1)", CLASS_NAMES
+    else:
+        names = sorted({getattr(kind, by) for kind in tables.kinds.values()})
+        cases = (f"WHEN {number} THEN {names.index(getattr(kind, by))}" for number, kind in tables.kinds.items())
+        key = f"CASE kind WHEN -1 THEN -1 {' '.join(cases)} END"
+    return f"(SELECT *, {key} AS key FROM {rows})", lambda place: names[place] if 0 <= place < len(names) else ""
 
 
-def _present(table: pd.DataFrame) -> pd.DataFrame:
-    """Keep the groups that have hands, with "" last."""
-    return table[table["hands"] > 0].sort_values("group", key=lambda name: name == "", kind="stable", ignore_index=True)
+def _unknown_last(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values("group", key=lambda name: name == "", kind="stable", ignore_index=True)
 
 
-def _lines(ledger: Ledger, seats: Array) -> list[Array]:
-    net = ledger["net"][seats]
-    at_showdown = net * ledger["showdown"][seats]
-    return [net, net - ledger["luck"][seats], at_showdown, net - at_showdown]
+def _in_money(kind: str, totals: dict[Any, Any]) -> list[Any]:
+    """An expectation and a share of the rake are not owed to anyone, so they are shown to the cent."""
+    exact = {name: int(totals[name]) for name in _AMOUNTS}
+    for name in (*RAKES, *(["all_in_ev"] * (exact["all_in_ev"] != exact["net"]))):
+        exact[name] = round(exact[name], -2)
+    return [money.to_decimal(amount, not kind.endswith("chips")) for amount in exact.values()]
 
 
-def _exact_sums(amounts: Array, groups: Array, count: int) -> Array:
-    """Sum by group into Python's integers. A hundred of the largest amounts would wrap round in 64 bits."""
-    high, low = np.zeros((2, count), dtype=np.int64)
-    np.add.at(high, groups, amounts >> 32)
-    np.add.at(low, groups, amounts & 0xFFFF_FFFF)
-    return np.array(
-        [(upper << 32) + lower for upper, lower in zip(high.tolist(), low.tolist(), strict=True)], dtype=object
-    )
+def _sums(selection: Selection, source: str) -> pd.DataFrame:
+    """Add up what the statistics need, by key. Few masks occur, so each is counted and only then split in bits."""
+    by_mask = ", ".join(f"{total} AS {name}" for name, total in _SUMS.items())
+    columns = [*(f"sum({name})::DOUBLE AS {name}" for name in _SUMS), *_bit_counts(RATES, "masks.hands")]
+    return selection.tables.frame(f"""
+        SELECT key, {", ".join(columns)} FROM (SELECT key, chances, taken, {by_mask} FROM {source} GROUP BY ALL) masks
+        GROUP BY key ORDER BY key
+    """)
 
 
-def _in_money(kind: str, net: int, all_in: int, *others: int) -> list[Any]:
-    if all_in != net:  # An expectation is not owed to anyone, so it is shown to the cent.
-        all_in = round(all_in, -2)
-    return [kind, *(money.to_decimal(amount, not kind.endswith("chips")) for amount in (net, all_in, *others))]
-
-
-def _sums(ledger: Ledger, seats: Array, groups: Array, count: int) -> pd.DataFrame:
-    """Add up what the statistics need, for ``count`` groups. ``seats`` are indices, each with its group."""
-
-    def column(name: str) -> Array:
-        return ledger[name] if len(seats) == len(ledger[name]) else ledger[name][seats]
-
-    def total(values: Array | None = None) -> Array:
-        return np.bincount(groups, values, count).astype(np.float64)
-
-    big_blind = ledger["big_blind"][ledger.hand_of[seats]]
-    won, lucky = column("net") / big_blind, np.flatnonzero(column("luck"))
-    expected = won[lucky] - column("luck")[lucky] / big_blind[lucky]
-    sums = {name: total(column(name)) for name in ("settled", "aggressive", "calls")}
-    sums |= {"hands": total(), "won_bb": total(won), "won_squares": total(won * won)}
-    sums["all_in_bb"] = sums["won_bb"] + np.bincount(groups[lucky], expected - won[lucky], count)
-    sums["all_in_squares"] = sums["won_squares"] + np.bincount(groups[lucky], expected**2 - won[lucky] ** 2, count)
-    for mask in ("chances", "taken"):
-        # Few of the masks ever occur, so each is counted by group, and only then split into its bits.
-        used = np.bincount(masks := column(mask), minlength=len(_BITS)) > 0
-        cells = np.bincount(groups * used.sum() + (used.cumsum() - 1)[masks], minlength=count * used.sum())
-        counted = cells.reshape(count, used.sum()) @ _BITS[used]
-        sums |= {f"{rate}_{mask}": counted[:, bit] for bit, rate in enumerate(RATES)}
-    return pd.DataFrame(sums)
+def _bit_counts(rates: Collection[str], weight: str) -> list[str]:
+    return [
+        f"sum(({mask} & {BITS[rate]}){f' * {weight}' * (weight != '1')}) / {BITS[rate]} AS {rate}_{mask}"
+        for rate in rates
+        for mask in ("chances", "taken")
+    ]
 
 
 def _statistics(sums: pd.DataFrame) -> pd.DataFrame:
-    """Work out each statistic from `_sums`, with its count (``_n``) and 95% interval (``_low``, ``_high``)."""
+    """Work out each statistic that has its sums, with its count (``_n``) and 95% interval (``_low``, ``_high``)."""
     estimates = {
         rate: (sums[f"{rate}_chances"], intervals.share(sums[f"{rate}_taken"], sums[f"{rate}_chances"]))
         for rate in RATES
+        if f"{rate}_chances" in sums
     }
     estimates["af"] = sums["aggressive"] + sums["calls"], intervals.ratio(sums["aggressive"], sums["calls"])
     for name, line in (("bb_per_100", "won"), ("all_in_bb_per_100", "all_in")):
-        total, squares = 100 * sums[f"{line}_bb"], 1e4 * sums[f"{line}_squares"]
-        estimates[name] = sums["settled"], intervals.mean(total, squares, sums["settled"])
+        if f"{line}_bb" in sums:
+            total, squares = 100 * sums[f"{line}_bb"], 1e4 * sums[f"{line}_squares"]
+            estimates[name] = sums["settled"], intervals.mean(total, squares, sums["settled"])
     columns: dict[str, Any] = {"hands": sums["hands"].astype(int)}
-    for name, (count, (value, low, high)) in estimates.items():
+    # Programs rely on the columns' order, so the later rates go at the end.
+    for name in sorted(estimates, key=lambda name: name in RATES[len(FIRST_RATES) :]):
+        count, (value, low, high) = estimates[name]
         columns |= {name: value, f"{name}_n": count.astype(int), f"{name}_low": low, f"{name}_high": high}
     # The last digits of a sum of floats depend on the order of import.
     return pd.DataFrame(columns).round(8)

@@ -13,12 +13,12 @@ import numpy as np
 from sqlalchemy import Engine, select
 
 from theread.audit.sample import BY_CARDS
-from theread.engine.arrays import Array, Ints, Weights
+from theread.engine.arrays import Ints, Weights
 from theread.hands.filters import BY_PLAY, Filters, Selection
 from theread.hands.fits import learned_model
-from theread.hands.ledger import Ledger
 from theread.hands.listing import log_position
 from theread.hands.people import model_player, names_of
+from theread.hands.tables import Tables, among, every
 from theread.opponents.alpha import OVERALL, Alpha, PlayedHand, estimate_alphas
 from theread.opponents.bets import RIVER, Bet, Makeup, makeups
 from theread.poker.bet_sizes import size_group
@@ -37,6 +37,7 @@ from theread.store import log
 from theread.store.schema import hands, players
 
 _SPOTS = {"open": "open", "limp": "limp", "call": "call", "call 3-bet": "call", "call 4-bet": "call"}
+_PLAYED = f"taken & {VPIP} <> 0"
 _MOST_PLAYED, _MOST_BET, _POOL_HANDS, _POOL_PLAYERS = 800, 600, 1200, 20  # These limit the samples.
 # The model's faults can move what is inferred from unshown hands so far, in log odds. These are set by judgement.
 FITTED_ERROR, UNFITTED_ERROR = 0.15, 0.3
@@ -84,10 +85,9 @@ def player_makeups(db: Engine, filters: Filters) -> list[Makeup]:
     """River bets are few and matter most, so they have a sample of their own."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger = selection.ledger
-        betting = selection.theirs & _holdem(selection) & (ledger["aggressive"] > 0)
+        betting = every(selection.theirs, _holdem(selection), "aggressive > 0")
         early = selection.draw(betting, _MOST_BET)
-        late = selection.draw(betting & (ledger["streets"] > RIVER).repeat(ledger["players"]), _MOST_BET)
+        late = selection.draw(every(betting, f"streets > {RIVER}"), _MOST_BET)
     found = _stored_evidence(db, [*early, *late])
     bets = [bet for evidence in found[: len(early)] for bet in evidence.bets if bet.street < RIVER]
     bets += [bet for evidence in found[len(early) :] for bet in evidence.bets if bet.street == RIVER]
@@ -109,10 +109,9 @@ def classic_model(db: Engine, player_ids: Sequence[int]) -> ClassicModel:
 def classic_model_for(db: Engine, hand_id: str) -> ClassicModel:
     """Give the classic model the α of everyone who saw the flop of this hand, or put money in by choice."""
     with db.connect() as connection:
-        ledger, ref = Ledger(connection), connection.scalar(select(hands.c.ref).where(hands.c.id == hand_id))
-        seats = np.flatnonzero((ledger["ref"] == ref).repeat(ledger["players"]))
-        entered = ledger["taken"][seats] & VPIP | ledger["chances"][seats] & WTSD
-        playing = np.unique(ledger["player"][seats[entered != 0]]).tolist()
+        tables, refs = Tables(connection), connection.scalars(select(hands.c.ref).where(hands.c.id == hand_id))
+        entered = every(among("ref", refs), f"{_PLAYED} OR chances & {WTSD} <> 0")
+        playing = tables.column(f"SELECT DISTINCT player FROM {tables.seats} WHERE {entered} ORDER BY player")
     return classic_model(db, playing)
 
 
@@ -153,9 +152,9 @@ def _price(decision: Decision) -> float:
 def _alphas(db: Engine, position: int, filters: Filters) -> Alphas:
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        names, theirs = selection.focus, selection.theirs & _holdem(selection)
-        drawn = selection.draw(theirs & (selection.ledger["taken"] & VPIP != 0), _MOST_PLAYED)
-        own_vpip = _vpip(selection, np.flatnonzero(theirs))
+        names, theirs = selection.focus, every(selection.theirs, _holdem(selection))
+        drawn = selection.draw(every(theirs, _PLAYED), _MOST_PLAYED)
+        own_vpip = _vpips(selection, theirs, "0").get(0, 0.0)
         who = connection.execute(select(players).where(players.c.id == filters.player)).one()
     own = _played_hands(db, drawn)
     if not own:
@@ -172,13 +171,11 @@ def _pool(db: Engine, position: int, filters: Filters, simulated: bool) -> dict[
     """Give the VPIP and a sample of the hands of each of those most often met."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger = selection.ledger
-        alike = ledger.whose_kind(lambda kind: kind.simulated == simulated).repeat(ledger["players"])
-        seats = selection.seats & _holdem(selection) & alike
-        met = selection.draw(seats & (ledger["taken"] & VPIP != 0), 20 * _POOL_HANDS)
+        alike = selection.tables.whose_kind(lambda kind: kind.simulated == simulated)
+        seats = every(selection.seats, _holdem(selection), alike)
+        met = selection.draw(every(seats, _PLAYED), 20 * _POOL_HANDS)
         regulars = [player for player, _ in Counter(player for _, _, player in met).most_common(_POOL_PLAYERS)]
-        theirs = np.flatnonzero(seats & selection.seats_of(regulars))
-        vpips = {player: _vpip(selection, theirs[ledger["player"][theirs] == player]) for player in regulars}
+        vpips = _vpips(selection, every(seats, among("player", regulars)), "player")
     each = min(_POOL_HANDS // max(len(regulars), 1), _MOST_PLAYED)
     return {
         player: (vpips[player], _played_hands(db, [(ref, seat, who) for ref, seat, who in met if who == player][:each]))
@@ -186,16 +183,15 @@ def _pool(db: Engine, position: int, filters: Filters, simulated: bool) -> dict[
     }
 
 
-def _holdem(selection: Selection) -> Array:
-    return selection.ledger.whose_kind(lambda kind: kind.game == HOLDEM.key).repeat(selection.ledger["players"])
+def _holdem(selection: Selection) -> str:
+    return selection.tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
 
 
-def _vpip(selection: Selection, seats: Array) -> float:
+def _vpips(selection: Selection, seats: str, group: str) -> dict[int, float]:
     """Give 0 where the filters leave it without meaning."""
-    taken, opportunities = (
-        int(np.count_nonzero(selection.ledger[mask][seats] & VPIP)) for mask in ("taken", "chances")
-    )
-    return 0.0 if by_outcome(selection.filters) else taken / max(opportunities, 1)
+    share = f"count_if({_PLAYED}) / greatest(sum(chances & {VPIP}), 1)"
+    found = selection.tables.rows(f"SELECT {group}, {share} FROM {selection.tables.seats} WHERE {seats} GROUP BY 1")
+    return {key: 0.0 if by_outcome(selection.filters) else vpip for key, vpip in found}
 
 
 def _stored_evidence(db: Engine, chosen: Sequence[tuple[int, int, int]]) -> list[Evidence]:

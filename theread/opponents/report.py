@@ -16,6 +16,7 @@ from theread.hands.fits import ModelName, learned_model
 from theread.hands.listing import sample_hands
 from theread.hands.people import second_seats
 from theread.hands.results import player_table, pool_statistics
+from theread.hands.tables import every
 from theread.opponents import advice
 from theread.opponents.alpha import Alpha
 from theread.opponents.bets import Makeup
@@ -79,11 +80,14 @@ def opponent_report(db: Engine, filters: Filters) -> OpponentReport | None:
     pool, (fitted, pool_fitted) = _first(pool_statistics(db, filters)), fitted_habits(db, filters.player)
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger, theirs = selection.ledger, selection.ledger.hand_of[selection.theirs]
-        holdem = ledger.whose_kind(lambda kind: kind.game == HOLDEM.key)[theirs]
-        unusual = ledger.whose_kind(lambda kind: kind.tournament or kind.betting != Limit.NO.value)[theirs]
-        dealt_in, rough, other = ledger["players"][theirs].mean(), (holdem & unusual).mean(), 1 - holdem.mean()
-        together = len(np.unique(ledger.hand_of[second_seats(connection, [selection.focus])]))
+        tables = selection.tables
+        holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
+        unusual = tables.whose_kind(lambda kind: kind.tournament or kind.betting != Limit.NO.value)
+        [(dealt_in, rough, other)] = tables.rows(f"""
+            SELECT avg(players), avg(({every(holdem, unusual)})::INT), 1 - avg(({holdem})::INT)
+            FROM {tables.seats} WHERE {selection.theirs}
+        """)
+        together = len({ref for ref, _ in second_seats(tables, [selection.focus])})
     selected = by_outcome(filters)
     bets, cautions = player_makeups(db, filters), []
     if together:
@@ -189,13 +193,11 @@ def _seen_by_line(db: Engine, filters: Filters) -> dict[tuple[str, str], list[tu
     """
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        ledger = selection.ledger
-        known = selection.theirs & (ledger["combo"] >= 0)
-        drawn = [
-            (ref, seat)
-            for position in np.unique(ledger["position"][known])
-            for ref, seat, _ in selection.draw(known & (ledger["position"] == position), _SAMPLED_HANDS)
-        ]
+        drawn = selection.tables.rows(f"""
+            SELECT ref, seat FROM {selection.tables.seats} WHERE {selection.theirs} AND combo >= 0
+            QUALIFY row_number() OVER (PARTITION BY position ORDER BY lot, seat) <= {_SAMPLED_HANDS}
+            ORDER BY position, lot, seat
+        """)
         pages = log.pages(connection, {ref for ref, _ in drawn})
         loaded = {ref: hand for page in pages for ref, hand in page.hands().items()}
     found = defaultdict(list)

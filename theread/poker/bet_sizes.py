@@ -21,4 +21,9 @@ def size_group(bet: Decision) -> str:
     if bet.spot.raises:
         return "raise"
     size = bet._replace(amount=min(bet.amount, bet.spot.effective_stack)).size
-    return "small" if size < SMALL_BET else "medium" if size <= LARGE_BET else "pot" if size <= _OVERBET else "overbet"
+    return FIRST_BETS[size_place(size)]
+
+
+def size_place(size: float) -> int:
+    """Give the place in FIRST_BETS of a bet that is this share of the pot."""
+    return 0 if size < SMALL_BET else 1 if size <= LARGE_BET else 2 if size <= _OVERBET else 3

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from theread.poker import cards
 from theread.poker.games import Limit
 from theread.poker.hand import DECISIONS, Hand, Kind
+from theread.poker.lines import BET_NAMES, Aggression, bet_name
 from theread.poker.money import UNLIMITED
 from theread.poker.positions import positions
 from theread.poker.pots import pot_after_call
@@ -15,7 +16,7 @@ UNKNOWN_DEPTH = 100  # big blinds assumed behind where a file gives no stack
 _DEEPEST_KNOWN = UNLIMITED // 2
 LINES = (
     "open", "limp", "call", "3-bet", "call 3-bet", "4-bet", "call 4-bet", "5-bet",
-    "c-bet", "bet", "raise", "call raise", "check", "fold",
+    *BET_NAMES, "raise", "call raise", "check", "fold",
 )  # fmt: skip
 
 
@@ -49,6 +50,7 @@ class Decision(NamedTuple):
     amount: float  # big blinds added to the pot
     all_in: bool
     step: int  # This is its index in Hand.actions.
+    name: str = "bet"  # `decisions` gives a bet after the flop its one of BET_NAMES.
 
     @property
     def size(self) -> float:
@@ -66,7 +68,7 @@ class Decision(NamedTuple):
                 return ("limp", "call", "call 3-bet", "call 4-bet")[min(spot.raises, 3)]
             return ("open", "3-bet", "4-bet", "5-bet")[min(spot.raises, 3)]
         if action == "bet":
-            return "c-bet" if spot.aggressor == spot.seat else "bet"
+            return self.name
         return "call raise" if action == "call" and spot.raises > 1 else action
 
 
@@ -78,6 +80,7 @@ def decisions(hand: Hand) -> list[Decision]:
     """Give every decision of a community-card hand, in order."""
     table, names, big_blind = Table.before(hand), positions(hand), hand.big_blind
     found = []
+    last: Aggression | None = None
     for step in range(len(table.actions), len(hand.actions)):
         action = hand.actions[step]
         if (kind := action.kind) in DECISIONS:
@@ -85,7 +88,10 @@ def decisions(hand: Hand) -> list[Decision]:
             spot = spot_at(table, seat, names[seat], big_blind)
             if kind == "raise" and not spot.can_raise:  # This room's rules are looser than those we deal by.
                 spot = spot._replace(can_raise=True)
-            found.append(_new_decision((spot, kind, amount / big_blind, 0 < amount == table.stacks[seat], step)))
+            name = _bet_name(table, seat, last) if kind == "bet" and table.street else "bet"
+            found.append(_new_decision((spot, kind, amount / big_blind, 0 < amount == table.stacks[seat], step, name)))
+            if kind == "bet" or kind == "raise":
+                last = Aggression(seat, table.street, name)
         table.apply(action)
     return found
 
@@ -129,6 +135,12 @@ def betting_so_far(table: Table) -> tuple[int | None, int]:
         elif kind == "call" and this_street:
             callers += 1
     return None, callers
+
+
+def _bet_name(table: Table, seat: int, last: Aggression | None) -> str:
+    playing = last is not None and not table.folded[last.seat] and table.stacks[last.seat] > 0
+    waiting = last is not None and last.seat in table.pending
+    return bet_name(table.street, seat, last, playing and waiting, playing and not waiting)
 
 
 def _already_in(table: Table, live: tuple[int, ...]) -> tuple[int, ...]:

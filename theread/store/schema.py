@@ -157,7 +157,7 @@ seats = sa.Table(
     sqlite_with_rowid=False,
 )
 
-# A kind is what many hands have in common, so that the ledger needs one number for it.
+# A kind is what many hands have in common, so that `blocks` needs one number for it.
 kinds = sa.Table(
     "kinds",
     metadata,
@@ -168,13 +168,14 @@ kinds = sa.Table(
     required("simulated", Boolean),
 )
 
-ledger = sa.Table(
-    "ledger",
+# A row holds three Parquet files, which hands.blocks describes.
+blocks = sa.Table(
+    "blocks",
     metadata,
-    key("name", Text),  # This names a column of hands.ledger.
     key("block", BigInteger),
-    required("changed", BigInteger),  # the facts' checkpoint when it was written
-    required("data", LargeBinary),
+    required("digest", Text),  # of the three
+    *(required(name, LargeBinary) for name in ("hands", "seats", "steps")),
+    Index("ix_blocks_digest", "block", "digest"),  # Every report reads these two, and so need not touch the rows.
 )
 
 # What the user has said outlives the hands and players that it is about, which may be imported again.
@@ -307,6 +308,6 @@ bot_decisions = sa.Table(
 # These rows take hours to work out for a large database, and follow from a hand and a model, whatever the facts say.
 OF_A_MODEL = (reads, decisions, valued_seats, grades, bot_hands, bot_decisions)
 
-REVISION = "0004"  # These tables are at this Alembic revision.
+REVISION = "0005"  # These tables are at this Alembic revision.
 # The rows of these tables are worked out from one hand, and so go when it changes or is withdrawn.
 OF_A_HAND = tuple(table for table in metadata.tables.values() if "hand_ref" in table.c and table is not supplies)

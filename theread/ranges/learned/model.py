@@ -103,7 +103,7 @@ class LearnedModel:
         count, place = min((int(alike[place].sum()), place) for place in own)
         if count >= FEW_SHOWN:
             return None
-        spot, action, amount, all_in, _ = decisions[place]
+        spot, action, amount, all_in, _, _ = decisions[place]
         met = f"only {count:,} like it" if count else "none like it"
         blinds = f"{spot.bet + amount:,.1f}".removesuffix(".0")
         size = f" {'to' if action == 'raise' else 'of'} {blinds} big blind{'s' * (blinds != '1')}" * (amount > 0)

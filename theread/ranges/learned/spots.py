@@ -224,7 +224,7 @@ def decision_rows(decisions: Sequence[Decision]) -> Records:
             len(spot.live), max(spot.live, default=0), spot.can_raise, _KINDS[action], amount,
             *spot.board, *_NO_CARDS[len(spot.board)],
         )
-        for spot, action, amount, _, _ in decisions
+        for spot, action, amount, _, _, _ in decisions
     ]  # fmt: skip
     return np.array(numbers, dtype=np.float64).ravel().view(DecisionRow.dtype)
 

@@ -1,0 +1,237 @@
+"""Querying the `blocks` with DuckDB.
+
+DuckDB reads files, and is quick only on large ones, so runs of blocks are joined into files in a folder. A file is
+named by the digests of its blocks, so it is never out of date, and one that is absent is made again from the database.
+
+The text of a query holds only this program's own words and numbers. What a user typed is first looked up, to an id.
+"""
+
+import glob
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import groupby
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+from uuid import uuid4
+from weakref import WeakKeyDictionary
+
+from platformdirs import user_cache_path
+from sqlalchemy import Connection, Engine, select
+
+from theread.hands.blocks import TABLES, block_of, decoded
+from theread.poker.identity import digest
+from theread.store.database import describe, file_of
+from theread.store.errors import StoreError
+from theread.store.rows import storable
+from theread.store.schema import blocks, kinds
+
+if TYPE_CHECKING:
+    import duckdb
+    import pandas as pd
+
+T = TypeVar("T")
+
+BLOCKS_A_FILE = 32
+MEMORY = "400MB"  # A query that needs more keeps the rest in the temporary folder.
+_SHORT_LIST = 100  # DuckDB skips rows by so few numbers, and is slow to parse many more.
+
+
+@dataclass(slots=True)
+class _Kept:
+    """This lasts until the hands change."""
+
+    files: dict[str, list[int]]  # The start of each file's name has its blocks.
+    derived: dict[object, Any] = field(default_factory=dict)
+
+
+_kept: WeakKeyDictionary[Engine, _Kept] = WeakKeyDictionary()
+_folders: WeakKeyDictionary[Engine, Path] = WeakKeyDictionary()
+_writing = RLock()
+
+
+class Tables:
+    """The hands, seats and steps as a transaction sees them. Each of those attributes goes after a query's FROM."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection, self._used = connection, set[str]()
+        stored = connection.execute(select(blocks.c.block, blocks.c.digest).order_by(blocks.c.block)).all()
+        runs = [list(run) for _, run in groupby(stored, lambda row: row[0] // BLOCKS_A_FILE)] or [[]]
+        files = {digest(ascii(list(map(tuple, run)))): [row[0] for row in run] for run in runs}
+        if (kept := _kept.get(connection.engine)) is None or kept.files != files:
+            kept = _kept[connection.engine] = _Kept(files)
+        self._kept = kept
+
+    @property
+    def hands(self) -> str:
+        return self._source("hands")
+
+    @property
+    def seats(self) -> str:
+        return self._source("seats")
+
+    @property
+    def steps(self) -> str:
+        return self._source("steps")
+
+    def rows(self, query: str) -> list[tuple[Any, ...]]:
+        with self._run(query) as result:
+            return result.fetchall()
+
+    def column(self, query: str) -> list[Any]:
+        return [row[0] for row in self.rows(query)]
+
+    def one(self, query: str) -> Any:
+        return self.rows(query)[0][0]
+
+    def frame(self, query: str) -> "pd.DataFrame":
+        with self._run(query) as result:
+            return result.df()
+
+    def batches(self, query: str, size: int) -> Iterator[list[tuple[Any, ...]]]:
+        with self._run(query) as result:
+            while batch := result.fetchmany(size):
+                yield batch
+
+    def derived(self, name: object, work_out: Callable[[], T]) -> T:
+        """Work something out, and keep it until the hands change. Never change it."""
+        if name not in self._kept.derived:
+            self._kept.derived[name] = work_out()
+        return cast(T, self._kept.derived[name])
+
+    @cached_property
+    def kinds(self) -> dict[int, Any]:
+        """Some of these rows of `kinds`, by id, may have no hand left."""
+        return {kind.id: kind for kind in self.connection.execute(select(kinds).order_by(kinds.c.id))}
+
+    def whose_kind(self, passes: Callable[[Any], object]) -> str:
+        """Give the condition that a row's kind passes the test."""
+        passing = [number for number, kind in self.kinds.items() if passes(kind)]
+        return "true" if len(passing) == len(self.kinds) else among("kind", passing)
+
+    def _source(self, name: str) -> str:
+        self._used.add(name)
+        quoted = (glob.escape(path.as_posix()).replace("'", "''") for path in self._files(name))
+        return "read_parquet(['" + "', '".join(quoted) + "'], hive_partitioning = false)"
+
+    def _files(self, name: str) -> list[Path]:
+        folder = _folder(self.connection.engine)
+        paths = {folder / f"{start}-{name}.parquet": numbers for start, numbers in self._kept.files.items()}
+        with _writing:
+            if missing := [path for path in paths if not path.exists()]:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                for path in folder.glob("*.parquet*"):
+                    if path.name.partition("-")[0] not in self._kept.files:
+                        with suppress(OSError):  # Another process may have it open, or have removed it.
+                            path.unlink()
+                for path in missing:
+                    self._write(name, paths[path], path)
+        return list(paths)
+
+    def _write(self, name: str, numbers: list[int], path: Path) -> None:
+        import pyarrow as pa
+        from pyarrow.parquet import write_table
+
+        stored = select(blocks.c[name]).where(blocks.c.block.in_(numbers)).order_by(blocks.c.block)
+        try:
+            parts = [decoded(data) for data in self.connection.scalars(stored)] or [block_of({})[name]]
+        except (pa.ArrowException, OSError):
+            raise StoreError("the stored results are damaged; run `theread replay --rebuild`") from None
+        draft = path.with_name(f"{path.name}.{uuid4().hex}")
+        with draft.open("wb") as file:
+            write_table(pa.concat_tables(parts), file, row_group_size=122_880)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):  # A process that sees other hands has cleared it away; `_run` tries again.
+            draft.replace(path)
+
+    @contextmanager
+    def _run(self, query: str) -> Iterator["duckdb.DuckDBPyConnection"]:
+        import duckdb
+
+        with closing(_duckdb().cursor()) as cursor:
+            try:
+                try:
+                    cursor.execute(query)
+                except (duckdb.IOException, duckdb.InvalidInputException):  # A file has gone, or is damaged.
+                    with _writing:
+                        clear(self.connection.engine)
+                        for name in self._used:
+                            self._files(name)
+                        cursor.execute(query)
+                yield cursor
+            except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+                raise StoreError(f"the hands could not be counted: {str(error).splitlines()[0]}") from error
+            except RuntimeError as error:
+                if isinstance(error.__cause__, KeyboardInterrupt):
+                    raise error.__cause__ from None
+                raise
+
+
+def among(expression: str, numbers: Iterable[int]) -> str:
+    listed = [str(int(number)) for number in numbers]
+    if len(listed) > _SHORT_LIST:
+        return f"{expression} IN (SELECT unnest(string_split('{','.join(listed)}', ','))::BIGINT)"
+    return f"{expression} IN ({', '.join(listed)})" if listed else "false"
+
+
+def every(*conditions: str) -> str:
+    return " AND ".join(f"({condition})" for condition in conditions if condition != "true") or "true"
+
+
+def group_by_edges(column: str, edges: Iterable[float]) -> str:
+    """Give how many of these rising edges a number is above, or -1 where it is unknown."""
+    return f"coalesce({' + '.join(f'({column} > {edge}::FLOAT)::TINYINT' for edge in edges)}, -1)"
+
+
+def prepare(db: Engine) -> None:
+    """Make the files now, so that the next report need not wait for them. If that fails, the report will say why."""
+    with suppress(OSError), db.connect() as connection:
+        tables = Tables(connection)
+        for name in TABLES:
+            getattr(tables, name)
+
+
+def clear(db: Engine) -> None:
+    for path in _folder(db).glob("*.parquet"):
+        with suppress(OSError):
+            path.unlink()
+
+
+def _folder(db: Engine) -> Path:
+    """It is beside a SQLite file, or for a server in the user's cache. If that cannot be written, it is temporary."""
+    with _writing:
+        if db not in _folders:
+            path = file_of(db)
+            folder = Path(f"{path}-parquet") if path else user_cache_path("theread", False) / digest(describe(db))
+            with suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            writable = os.access(folder, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+            if not writable or storable(str(folder)) != str(folder):
+                folder = Path(tempfile.mkdtemp(prefix="theread-"))
+                weakref.finalize(db, shutil.rmtree, folder, ignore_errors=True)
+            _folders[db] = folder
+        return _folders[db]
+
+
+@cache
+def _duckdb() -> "duckdb.DuckDBPyConnection":
+    import duckdb
+
+    settings: dict[str, Any] = {
+        "threads": min(os.cpu_count() or 1, 4),
+        "memory_limit": MEMORY,
+        "temp_directory": str(Path(tempfile.gettempdir(), f"theread-{uuid4().hex}")),
+        "enable_external_file_cache": False,  # The system keeps the files in memory, and gives it up when asked.
+        "autoinstall_known_extensions": False,  # It would download them.
+        "python_enable_replacements": False,
+    }
+    connection = duckdb.connect(config=settings)
+    connection.execute("SET GLOBAL parquet_metadata_cache = true")
+    return connection
