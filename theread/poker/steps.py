@@ -43,6 +43,7 @@ class Step(NamedTuple):
     position: int
     versus: int  # This is the opponent's position.
     in_position: bool  # The actor comes after the opponent from the flop on, or with no one opponent after all.
+    raiser: bool  # The actor made the latest raise before the flop.
     live: int  # So many have not folded.
     callers: int  # So many have called the latest bet, or have limped.
     pot_type: int  # It is as it stands before the action.
@@ -83,7 +84,7 @@ def follow(hand: Hand, positions: tuple[str, ...]) -> Steps:
     places = [_POSITION[name] for name in positions]
     lines, latest = [0] * count, [0] * count  # These are each seat's earlier streets, and its latest action on this.
     street = top = raises = callers = facing = forced = path = first_pot = 0
-    pot, pot_type, texture, saw_flop = hand.added, _WALK, Texture(), []
+    pot, pot_type, texture, saw_flop, raiser = hand.added, _WALK, Texture(), [], -1
     last: Aggression | None = None
     # Before the latest bet or raise, these were the highest bet, the bettor's own, and the pot with their call.
     last_top = last_bet = last_pot = 0
@@ -130,8 +131,8 @@ def follow(hand: Hand, positions: tuple[str, ...]) -> Steps:
         known, room = depth < UNLIMITED, most if most < reach[cover] else reach[cover]
         steps.append(_new_step((
             seat, street, action, facing, can, places[seat], -1 if other < 0 else places[other],
-            seat == live[-1] if other < 0 else seat > other, len(live), callers, pot_type, forced, size,
-            action >= BET or room > top,
+            seat == live[-1] if other < 0 else seat > other, seat == raiser, len(live), callers, pot_type, forced,
+            size, action >= BET or room > top,
             0 if other < 0 else 10 * lines[other] + latest[other] if latest[other] else lines[other],
             10 * lines[seat] + latest[seat] if latest[seat] else lines[seat], path, *texture,
             depth / blind if known else nan, min(most, reach[rival]) / (first_pot or 1) if known else nan,
@@ -144,7 +145,7 @@ def follow(hand: Hand, positions: tuple[str, ...]) -> Steps:
             last_top, last_bet, last_pot = top, own, pot - amount + top - own
             raises, callers, top = raises + 1, 0, max(top, bets[seat])
             if not street:
-                facing, pot_type = min(raises, 4) + 1, min(raises, 3) + 1
+                facing, pot_type, raiser = min(raises, 4) + 1, min(raises, 3) + 1, seat
             elif raises == 1:
                 facing = _FACING[name]
             else:
