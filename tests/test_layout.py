@@ -24,6 +24,7 @@ LAYERS = [
     {"beliefs"},
     {"bot"},
     {"audit"},
+    {"spots"},
     {"opponents"},
     {"leaks"},
     {"scratchpad"},

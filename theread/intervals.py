@@ -143,6 +143,14 @@ def of_returns(costs: Weights, winnings: Weights, best: float) -> tuple[float, f
     return float(winnings.sum() / costs.sum() - 1), float(low - 1), float(high - 1)
 
 
+def discoveries(p_values: Iterable[float], false_share: float) -> list[bool]:
+    """Mark the tests that pass Benjamini and Hochberg's rule (1995)."""
+    found = np.fromiter(p_values, dtype=np.float64)
+    rising = np.sort(found)
+    passing = rising[rising <= false_share * np.arange(1, len(found) + 1) / max(len(found), 1)]
+    return [bool(p <= passing.max(initial=-1)) for p in found]
+
+
 def _mean_and_variance(values: Weights, weights: Weights, groups: Ints, clusters: float) -> tuple[float, float]:
     """This is the ratio estimator with its cluster-robust variance."""
     average = float(values @ weights / weights.sum())

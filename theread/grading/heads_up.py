@@ -62,18 +62,21 @@ def heads_up_values(situation: Situation, model: LearnedModel, effort: Effort, u
     return values_of(spot, "solved" if effort.runouts == "all" else "grouped", rows, taken, equity, evidence)
 
 
-def heads_up_play(situation: Situation, effort: Effort) -> tuple[Weights, Weights, Weights, Weights]:
+def heads_up_play(
+    situation: Situation, effort: Effort, whatever_is_held: bool = False
+) -> tuple[Weights, Weights, Weights, Weights]:
     """Give the actions' amounts, the actor's range, and the baseline's shares and values as [action, combo]."""
     spot = situation.spot
     seats = sorted((spot.seat, *spot.live))
-    tree, proper = _baseline(situation, effort, seats, [], every_combo=True)
+    tree, proper = _baseline(situation, effort, seats, [], every_combo=True, allowing=not whatever_is_held)
     weights = proper.ranges[seats.index(spot.seat)]
     return _amounts(tree, proper.node), weights / weights.max(), proper.strategy, proper.action_values
 
 
 def _baseline(
-    situation: Situation, effort: Effort, seats: list[int], ending: list[float], every_combo: bool = False
-) -> tuple[Tree, NodeView]:
+    situation: Situation, effort: Effort, seats: list[int], ending: list[float], every_combo: bool = False,
+    allowing: bool = True,
+) -> tuple[Tree, NodeView]:  # fmt: skip
     """With ``every_combo``, the actor's range at the node is given as if it had not been thinned."""
     line, spot, strong = situation.line, situation.spot, [STRONG_PLAYER] * len(situation.players)
     first = len(line)
@@ -94,7 +97,8 @@ def _baseline(
         fixed[path[step]] = _TAKEN * likelihood / likelihood.max()
         locks.append(Lock(path[:step], fixed, np.ones(fixed.shape, dtype=bool)))
     ranges = strong_ranges(situation, first)
-    solved = [_allowing(situation, ranges) if seat == spot.seat and spot.street > 1 else ranges[seat] for seat in seats]
+    allowing &= spot.street > 1
+    solved = [_allowing(situation, ranges) if seat == spot.seat and allowing else ranges[seat] for seat in seats]
     solver = _solved(situation, effort, tree, solved, locks, every_combo)
     found, own = solver.at(path), seats.index(spot.seat)
     if every_combo:

@@ -22,13 +22,20 @@ class RangeStrategy(NamedTuple):
     held: int  # This is the cell of the actor's cards.
 
 
-def range_strategy(situation: Situation, used: float | None = None) -> RangeStrategy | None:
-    """``used`` is as for `action_values`. There is none among three or more players after the flop."""
+def range_strategy(
+    situation: Situation, used: float | None = None, whatever_is_held: bool = False
+) -> RangeStrategy | None:
+    """``used`` is as for `action_values`. There is none among three or more players after the flop.
+
+    The opponent usually allows for a hand like the actor's. With ``whatever_is_held``, those cards play no part.
+    """
     spot = situation.spot
     if spot.street and len(spot.live) > 1:
         return None
     amounts, weights, strategy, values = (
-        heads_up_play(situation, QUICK[spot.street - 1]) if spot.street else preflop_play(situation, used)
+        heads_up_play(situation, QUICK[spot.street - 1], whatever_is_held)
+        if spot.street
+        else preflop_play(situation, used)
     )
     blank = values_of(spot, "multiway", [(amount, 0, 0, 0) for amount in amounts], None, 0.0, Evidence())
     options = [

@@ -32,7 +32,7 @@ from theread.ranges.categories import CATEGORIES, CATEGORY_OF
 from theread.ranges.classic import ClassicModel, alpha_key
 from theread.ranges.learned.fit import Habits
 from theread.ranges.model import RangeModel, is_bomb_pot
-from theread.ranges.showdowns import labels, possible_holdings
+from theread.ranges.showdowns import labels, revealed
 from theread.store import log
 from theread.store.schema import hands, players
 
@@ -58,7 +58,7 @@ def hand_evidence(hand: Hand, seat: int, model: RangeModel) -> Evidence:
     if is_bomb_pot(hand) or "?" in "".join(hand.boards) or not (history := seat_posteriors(hand, model, seat)):
         return Evidence()
     labelled = labels(hand)
-    final, known = history[-1][1] * _possible(hand, seat, labelled), seat in labelled
+    final, known = history[-1][1] * revealed(hand, seat, labelled), seat in labelled
     if not final.any():
         return Evidence()
     played, bets = None, []
@@ -125,12 +125,6 @@ def fitted_habits(db: Engine, player: int) -> tuple[Habits, Habits]:
 def by_outcome(filters: Filters) -> bool:
     """Say whether they pick hands by what was held or by what happened, which no estimate here allows for."""
     return any(getattr(filters, name) not in (None, "") for name in BY_PLAY + BY_CARDS)
-
-
-def _possible(hand: Hand, seat: int, labelled: dict[int, int]) -> Weights:
-    if seat in labelled:
-        return np.asarray(np.arange(len(CATEGORY_OF)) == labelled[seat], dtype=np.float64)
-    return possible_holdings(hand, seat, labelled, may_tie=False).astype(np.float64)
 
 
 def _read_and_evidence(then: Weights, final: Weights, group_of: Ints, groups: int) -> tuple[Weights, Weights]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from theread.engine.arrays import Ints
+from theread.engine.arrays import Ints, Weights
 from theread.engine.combos import COMBOS, unblocked
 from theread.ranges.boards import BITS, CONNECTED, DRAW, HIGHEST, OUTS, VALUE, holding_classes
 
@@ -64,3 +64,9 @@ def hand_classes(board: tuple[int, ...]) -> Ints:
     classes = np.where(unblocked(board), np.select(fits, range(len(fits)), len(fits)), BLOCKED)
     classes.flags.writeable = False
     return classes
+
+
+def class_shares(weights: Weights, board: tuple[int, ...]) -> Weights:
+    """Give each of HAND_CLASSES' share of the part of a range that the board leaves."""
+    sums = np.bincount(hand_classes(board) + 1, weights, len(HAND_CLASSES) + 1)[1:]
+    return np.asarray(sums / sums.sum(), dtype=np.float64)

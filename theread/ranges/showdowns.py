@@ -80,6 +80,13 @@ def possible_holdings(hand: Hand, seat: int, known: dict[int, int], *, may_tie: 
     return possible_combos(rank_table(HOLDEM), gone, board, mucked_losers(hand, known).get(seat, 0), may_tie)
 
 
+def revealed(hand: Hand, seat: int, known: dict[int, int]) -> Weights:
+    """Give a 1 for each combo that a seat can have held, given the `labels` and how the hand ended."""
+    if seat in known:
+        return np.asarray(np.arange(len(COMBOS)) == known[seat], dtype=np.float64)
+    return possible_holdings(hand, seat, known, may_tie=False).astype(np.float64)
+
+
 def bits(weights: Weights, combo: int, board: Sequence[int] = ()) -> float:
     """Give log2 of the true combo's probability over that of a uniform guess among the combos that the board leaves."""
     free = unblocked(board)

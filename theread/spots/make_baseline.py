@@ -1,0 +1,68 @@
+"""Make the table of the baseline's shares again: ``python -m theread.spots.make_baseline DATABASE``.
+
+The database's hands only say which situations are common, and supply the boards, stacks and sizes to solve.
+"""
+
+import sys
+from collections import defaultdict
+
+import numpy as np
+
+from theread.engine.arrays import Weights
+from theread.hands.tables import Tables
+from theread.solver.tree import NO_RAKE, Rake
+from theread.spots.baseline import ANCHOR, SHARES, TABLE_PATH, cell, solved_shares
+from theread.store import log
+from theread.store.database import open_database
+
+CASH_RAKE = Rake(0.05, 4)
+COVERED = 0.985  # Cells are taken, the commonest first, until they hold this share of each street's decisions.
+# A cell gets solves in proportion to the root of its share, between these. Before the flop they hardly differ.
+SOLVES = {False: (3, 6), True: (10, 150)}
+_SCALE = {False: 60, True: 450}
+
+
+def main(target: str) -> None:
+    with open_database(target, create=False).connect() as connection:
+        tables = Tables(connection)
+        # Each site's cash games, and its tournaments, count by the root of their size, so that none swamps the others.
+        sites = sorted({(kind.site, kind.tournament) for kind in tables.kinds.values()})
+        site = " ".join(f"WHEN {key} THEN {sites.index((of.site, of.tournament))}" for key, of in tables.kinds.items())
+        steps = f"""
+            SELECT ref, idx, lot, street, {cell(tables)} AS cell, {ANCHOR} AS anchor, CASE kind {site} END AS site
+            FROM {tables.steps} WHERE cell IS NOT NULL
+        """
+        counts = tables.frame(f"SELECT cell, street, site, count(*) AS n FROM ({steps}) GROUP BY ALL")
+        counts["n"] /= counts.groupby("site")["n"].transform("sum") ** 0.5
+        cells = counts.groupby(["street", "cell"], as_index=False)[["n"]].sum().sort_values("n", ascending=False)
+        cells["share"] = cells["n"] / cells.groupby("street")["n"].transform("sum")
+        cells = cells[cells.groupby("street")["share"].cumsum() <= COVERED]
+        wanted = ", ".join(
+            f"({key}, {np.clip(round(_SCALE[street > 0] * share**0.5), *SOLVES[street > 0])})"
+            for street, key, share in cells[["street", "cell", "share"]].itertuples(index=False)
+        )
+        drawn = tables.rows(f"""
+            SELECT ref, idx, cell, anchor FROM (
+                SELECT *, row_number() OVER (PARTITION BY cell, site ORDER BY lot, idx) AS turn
+                FROM ({steps}) JOIN (VALUES {wanted}) wanted(cell, most) USING (cell)
+            )
+            QUALIFY row_number() OVER (PARTITION BY cell ORDER BY turn, lot) <= most ORDER BY cell, turn, lot
+        """)
+        solved: dict[int, list[Weights]] = defaultdict(list)
+        for done, (ref, index, key, anchor) in enumerate(drawn):
+            hand = log.live_hands(connection, [ref])[ref]
+            if (shares := solved_shares(hand, index, NO_RAKE if hand.tournament else CASH_RAKE)) is not None:
+                solved[key].append(shares - [anchor, -anchor, 0])
+            if not done % 500:
+                print(f"{done:,} of {len(drawn):,} solves, for {len(cells):,} cells", flush=True)
+    found = {key: np.array(rows) for key, rows in solved.items() if len(rows) > 1}
+    means = np.array([rows.mean(axis=0) for rows in found.values()], dtype=np.float32)
+    variances = np.array([rows.var(axis=0, ddof=1) / len(rows) for rows in found.values()], dtype=np.float32)
+    columns = dict(zip((*SHARES, *(f"{share}_variance" for share in SHARES)), (*means.T, *variances.T), strict=True))
+    solves = [len(rows) for rows in found.values()]
+    np.savez_compressed(TABLE_PATH, allow_pickle=False, cell=list(found), solves=solves, **columns)
+    print(f"Wrote {TABLE_PATH}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

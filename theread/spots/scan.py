@@ -1,0 +1,142 @@
+"""The spots in which someone strays from the baseline, by what exploiting that is worth.
+
+Each spot has one exact binomial test, against the baseline's share moved towards theirs by what the baseline itself may
+be off. Benjamini and Hochberg's rule then keeps the expected share of false findings within FALSE_SHARE.
+"""
+
+from collections.abc import Iterator
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import Engine
+
+from theread import intervals
+from theread.hands.filters import Filters
+from theread.poker.hand import STREETS
+from theread.spots import baseline
+from theread.spots.counts import COUNTS
+from theread.spots.situations import PARTS, SpotFilter
+from theread.spots.who import Decisions, Who
+
+FALSE_SHARE = 0.05
+FEWEST = 20  # A spot with fewer decisions is not tested.
+_SLACK = 0.1  # The baseline is a model, so a gap within this many of one decision's standard deviations is no finding.
+_WEAK_EQUITY = (0.45, 0.3, 0.18, 0.0)  # By street, a weak hand has about this against one that can just go on.
+_USUAL_BET = 0.75  # of the pot
+_KEYS = ("street", "facing", "can", "size", "position", "own_line", "in_pot")
+
+
+class _Family(NamedTuple):
+    """One share is tested in each group of a spot, and again in each finer group of those."""
+
+    share: str
+    spot: SpotFilter
+    by: tuple[str, ...]
+    finer: str = ""
+
+
+_COLD, _TWO = SpotFilter.of(street="preflop", own_line="none"), SpotFilter.of(street="postflop", in_pot="2")
+_AGAIN = [SpotFilter.of(street="preflop", in_pot="2", own_line=line) for line in ("call", "raise")]
+_FAMILIES = (
+    _Family("raise", _COLD, ("facing",), "position"),
+    _Family("call", _COLD.narrowed(position="not-bb"), ("facing",), "position"),
+    _Family("fold", _COLD.narrowed(position="BB", in_pot="2"), ("facing",), "size"),
+    *(_Family(share, spot, ("facing",)) for spot in _AGAIN for share in ("fold", "raise")),
+    _Family("raise", _TWO.narrowed(facing="no bet"), ("street", "can")),
+    *(_Family(share, _TWO.narrowed(facing=facing), ("street", "facing"), "size")
+      for facing in ("bet", "raise") for share in ("fold", "raise")),
+)  # fmt: skip
+
+
+class Finding(NamedTuple):
+    spot: SpotFilter
+    action: str  # one of SHARES
+    n: int
+    share: float
+    low: float
+    high: float
+    baseline: float
+    needs: float  # A bluff of the sizes faced needs so many folds. It is NaN where that does not apply.
+    worth: float  # These three are big blinds in 100 of their hands.
+    worth_low: float
+    worth_high: float
+    p: float
+
+    @property
+    def more(self) -> bool:
+        return self.share > self.baseline
+
+
+class Scan(NamedTuple):
+    findings: list[Finding]  # The one that is worth most comes first.
+    tested: int
+    hands: int  # They had so many seats in no-limit hold'em.
+
+
+def scan(db: Engine, filters: Filters, who: Who) -> Scan:
+    with db.connect() as connection:
+        decisions = Decisions(connection, filters, who)
+        tables = decisions.tables
+        keys = (f"if(street > 0, -1, {key})" if key in ("position", "own_line") else PARTS[key].sql for key in _KEYS)
+        cells = tables.frame(f"""
+            SELECT {", ".join(f"{sql} AS _{key}" for sql, key in zip(keys, _KEYS, strict=True))},
+                {baseline.cell(tables)} AS cell, count(*) AS n, {COUNTS}, sum({baseline.ANCHOR}) AS anchor,
+                sum(pot) AS pot, sum(to_call) AS to_call, coalesce(sum(needs), 0) AS needs
+            {decisions.within(SpotFilter(), baseline.solvable(tables))} GROUP BY ALL
+        """).rename(columns=lambda name: name.removeprefix("_"))
+        hands = tables.one(f"SELECT count(*) {decisions.seats(baseline.no_limit(tables))}")
+    cells = cells[cells["cell"].isin(baseline.table().index)]
+    tests = [test for family in _FAMILIES for test in _tests(cells, family, hands)]
+    passed = list(compress(tests, intervals.discoveries([test.p for _, test in tests], FALSE_SHARE)))
+    # A finer group adds nothing where the whole strays in the same way.
+    said = {(test.spot, test.action, test.more) for _, test in passed}
+    findings = [test for whole, test in passed if (whole, test.action, test.more) not in said]
+    return Scan(sorted(findings, key=lambda test: -test.worth), len(tests), hands)
+
+
+def _tests(cells: pd.DataFrame, family: _Family, hands: int) -> Iterator[tuple[SpotFilter | None, Finding]]:
+    """Yield each test with the spot that it is a finer group of, if there is one."""
+    from scipy.special import bdtr, bdtrc
+
+    for part, value in family.spot.chosen:
+        cells = cells[cells[part].isin(PARTS[part].codes(value))]
+    cells = cells[cells["street"] > 0] if family.spot.parts["street"] == "postflop" else cells
+    share = family.share
+    for by in (family.by, *([(*family.by, family.finer)] if family.finer else [])):
+        sums = baseline.expected(cells.drop(columns=[key for key in _KEYS if key not in by]), list(by))
+        sums = sums[sums["n"] >= FEWEST].reset_index()
+        sums["share"], sums["low"], sums["high"] = intervals.share(sums[share], sums["n"])
+        for row in sums.to_dict("records"):
+            parts = {key: PARTS[key].name_of(row[key]) for key in by}
+            count, due, error = row["n"], row[f"baseline_{share}"], row[f"{share}_error"]
+            if "none" in parts.values() or (share == "fold" and not row["to_call"]):
+                continue
+            spot = family.spot.narrowed(**parts)
+            margin, sign = intervals.margin(error), np.sign(row["share"] - due)
+            doubt = margin + _SLACK * max(due * (1 - due), 0.01) ** 0.5
+            above = bdtrc(int(row[share]) - 1, count, min(due + doubt, 1)) if row[share] else 1
+            below = bdtr(int(row[share]), count, max(due - doubt, 0))
+            near, far = sorted(sign * (row[end] - due) for end in ("low", "high"))
+            gaps = abs(row["share"] - due), max(near - margin, 0), far + margin
+            each = 100 * count / hands * _at_stake(row, share, due, STREETS.index(spot.parts["street"]))
+            needs = row["needs"] / count if share == "fold" else np.nan
+            whole = spot.narrowed(**{family.finer: family.spot.parts.get(family.finer)}) if by != family.by else None
+            yield whole, Finding(
+                spot, share, count, row["share"], row["low"], row["high"], due, needs, *(each * gap for gap in gaps),
+                min(2 * float(min(above, below)), 1.0),
+            )  # fmt: skip
+
+
+def _at_stake(row: dict[Any, Any], share: str, due: float, street: int) -> float:
+    """Give what an opponent's borderline hand gains, in big blinds, each time that they stray.
+
+    A bluff breaks even against the baseline, so one more fold is worth the pot over the baseline's share of going on.
+    One more weak hand that puts money in is worth what the borderline hand wins by matching it.
+    """
+    pot, to_call = row["pot"] / row["n"], row["to_call"] / row["n"]
+    if share == "fold":
+        return float(pot * min((1 - row["needs"] / row["n"]) / max(1 - due, 1e-9), 1))
+    pot, bet = (pot, to_call) if share == "call" else (pot + to_call, _USUAL_BET * (pot + to_call))
+    return float((1 - _WEAK_EQUITY[street]) * (pot + 2 * bet) - bet)
