@@ -54,10 +54,10 @@ def run_audit(
     with db.connect() as connection:
         state = _state(connection)
     split = split_hands(db, filters, progress, limits)
-    models = fitted_models(_loaded(db, split.earlier, "Reading earlier hands", progress), progress)
-    reads = scored_reads(_loaded(db, split.later, "Scoring later hands", progress), models)
+    models = fitted_models(loaded(db, split.earlier, "Reading earlier hands", progress), progress)
+    reads = scored_reads(loaded(db, split.later, "Scoring later hands", progress), models)
     with db.connect() as connection:
-        whose = _whose(connection, reads, filters.player)
+        whose = by_whom(connection, reads, filters.player)
         _merge_links(connection, reads)
     earlier_streets = asked.keys().isdisjoint(BY_PLAY)
     report: dict[str, Any] = {
@@ -126,7 +126,7 @@ def given_filters(filters: Filters) -> dict[str, Any]:
     return given | {name: str(given[name]) for name in given.keys() & {"since", "until"}}
 
 
-def _loaded(db: Engine, drawn: Sequence[DrawnHand], stage: str, progress: Progress) -> Iterator[Hand]:
+def loaded(db: Engine, drawn: Sequence[DrawnHand], stage: str, progress: Progress) -> Iterator[Hand]:
     return (hand for _, hand in load_drawn(db, drawn, stage, progress))
 
 
@@ -137,16 +137,16 @@ def _bet_checks(
     from theread.audit.bets import bluff_figures, faced_bets, fold_figures, river_bets
     from theread.audit.reads import fitted_models
 
-    faced = faced_bets(_loaded(db, split.later, "Checking folds", progress), model)
-    bets = river_bets(_loaded(db, split.later, "Checking river bluffs", progress), model)
+    faced = faced_bets(loaded(db, split.later, "Checking folds", progress), model)
+    bets = river_bets(loaded(db, split.later, "Checking river bluffs", progress), model)
     hidden = bets[:0]
     if sites := set(bets["site"][bets["open"]]):
-        earlier = _loaded(db, split.earlier, "Hiding unshown cards", progress)
+        earlier = loaded(db, split.earlier, "Hiding unshown cards", progress)
         blind = fitted_models((showdowns_only(hand) for hand in earlier if hand.site in sites), progress)[-1]
-        later = _loaded(db, split.later, "Checking river bluffs again", progress)
+        later = loaded(db, split.later, "Checking river bluffs again", progress)
         hidden = river_bets((hand for hand in later if hand.site in sites), blind)
     with db.connect() as connection:
-        facing, betting, hiding = (_whose(connection, rows, player) for rows in (faced, bets, hidden))
+        facing, betting, hiding = (by_whom(connection, rows, player) for rows in (faced, bets, hidden))
     return {
         name: {
             "folds": fold_figures(faced[facing[name]]),
@@ -164,7 +164,7 @@ def _add_missed_ranges(db: Engine, misses: list[dict[str, Any]], model: RangeMod
             miss["range"] = range_text(posteriors(hand, model)[miss["decision"]][seat])
 
 
-def _whose(connection: Connection, reads: pd.DataFrame, player: int | None) -> dict[str, "pd.Series[bool]"]:
+def by_whom(connection: Connection, reads: pd.DataFrame, player: int | None) -> dict[str, "pd.Series[bool]"]:
     heroes = set(hero_ids(connection))
     chosen = None if player is None else set(connection.scalars(names_of(player)))
     # pandas' `isin` may compare 63-bit ids as floats, so it is not used.

@@ -1,5 +1,6 @@
 """Commands on the stored hands: lists, the hero's results and statistics, and tags."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -91,7 +92,8 @@ def results(
     db: "Engine",
     filters: "Filters",
     by: Annotated[
-        Literal["all", "money", "position", "stake", "day", "cards"], typer.Option(help="One row for each.")
+        Literal["all", "money", "position", "stake", "day", "cards", "sitting", "depth", "table"],
+        typer.Option(help="One row for each.")
     ] = "money",
     json: Json = False,
 ) -> None:
@@ -106,13 +108,13 @@ def results(
         return say(_NO_HANDS)
     lines = ("Net", "All-in EV", "Showdown", "No showdown")
     print_table(
-        (by.title(), "In", "Hands", *lines, "Net bb", "bb/100", "All-in EV bb/100"),
+        (by.title(), "In", "Hands", *lines, "Rake paid", "Net bb", "bb/100", "All-in EV bb/100"),
         [
             (
                 row["group"] or ("all" if by == "all" else "unknown"),
                 row["money"] or ("mixed" if row["bb_per_100_n"] else NO_DATA),
                 f"{row['hands']:,}",
-                *(NO_DATA if row[line] is None else f"{row[line]:,}" for line in LINES),
+                *(NO_DATA if row[line] is None else f"{row[line]:,}" for line in (*LINES, "rake")),
                 figure(row["won_bb"] if row["bb_per_100_n"] else None, "+,.1f"),
                 *(estimate(row, name, "+.1f") for name in ("bb_per_100", "all_in_bb_per_100")),
             )
@@ -122,14 +124,22 @@ def results(
     )
     if unknown := sum(row["hands"] - row["bb_per_100_n"] for row in rows):
         say(f"The result of {unknown:,} of these hands is unknown, and is left out.")
+    if any(row["money"] and row["net"] is None for row in rows):
+        say("Chips are not added up across tournaments. For what they paid, run: theread tournaments")
     if before_rake := sum(row["before_rake"] for row in rows):
         say(f"The files give no rake for {before_rake:,} of these results, so any that was taken is not subtracted.")
     say(_KEY)
 
 
 @filtered
-def stats(db: "Engine", filters: "Filters", json: Json = False) -> None:
-    """The hero's statistics beside the pool's; with --json, also by position."""
+def stats(
+    db: "Engine",
+    filters: "Filters",
+    by: Annotated[Literal["position", "depth"] | None, typer.Option(help="A column for each.")] = None,
+    json: Json = False,
+) -> None:
+    """The hero's statistics beside the pool's; with --json, also by position and depth."""
+    from theread.hands.people import is_pool
     from theread.hands.results import pool_statistics, results
 
     mention_heroes_left_out(db, filters)
@@ -138,18 +148,25 @@ def stats(db: "Engine", filters: "Filters", json: Json = False) -> None:
         by_position = {
             "positions": records(results(db, filters, "position")),
             "pool_positions": records(pool_statistics(db, filters, "position")),
+            "depths": records(results(db, filters, "depth")),
+            "pool_depths": records(pool_statistics(db, filters, "depth")),
         }
         print_json({"player": own[0] if own else None, "pool": pool[0] if pool else None, **by_position})
+    elif own and by:
+        _print_split(records(results(db, filters, by)))
     elif own:
-        print_statistics(own[0], pool[0] if pool else None)
+        print_statistics(own[0], pool[0] if pool and not is_pool(db, filters.player) else None)
     else:
         say(_NO_HANDS)
 
 
 def mention_heroes_left_out(db: "Engine", filters: "Filters | None" = None) -> None:
-    """Say on standard error what the hero's figures leave out. A report on another player needs no such word."""
+    """Say on standard error what the figures blend, and what the hero's leave out."""
+    from theread.hands.filters import blend_notice
     from theread.hands.people import who_is_who
 
+    if filters is not None and (blend := blend_notice(db, replace(filters, seated=True))):
+        complain(f"{blend} To part them, add --tournament or --no-tournament")
     if filters is None or filters.player is None:
         who = who_is_who(db)
         if who.left_out:
@@ -159,16 +176,25 @@ def mention_heroes_left_out(db: "Engine", filters: "Filters | None" = None) -> N
 
 
 def print_statistics(own: dict[Any, Any], pool: dict[Any, Any] | None) -> None:
+    _print_statistics({"Player": own, "Pool": pool} if pool else {"Player": own})
+    say("The pool is everyone else in these hands. " * bool(pool) + _KEY)
+
+
+def _print_split(groups: list[dict[Any, Any]]) -> None:
+    _print_statistics({row["group"] or "unknown": row for row in groups})
+    say(_KEY)
+
+
+def _print_statistics(columns: dict[str, dict[Any, Any]]) -> None:
     from theread.hands.results import LABELS
     from theread.poker.statistics import RATES
 
-    def cells(row: dict[Any, Any] | None, name: str) -> tuple[str, str]:
+    def cells(name: str) -> list[str]:
         style, scale = (".1f", 100) if name in RATES else (".2f", 1) if name == "af" else ("+.1f", 1)
-        return (estimate(row, name, style, scale), f"{row[name + '_n']:,}") if row else (NO_DATA, "0")
+        return [cell for row in columns.values() for cell in (estimate(row, name, style, scale), f"{row[name + '_n']:,}")]
 
-    rows = [(label + " %" * (name in RATES), *cells(own, name), *cells(pool, name)) for name, label in LABELS.items()]
-    print_table(("", "Player", "n", "Pool", "n"), rows)
-    say(f"The pool is everyone else in these hands. {_KEY}")
+    rows = [(label + " %" * (name in RATES), *cells(name)) for name, label in LABELS.items()]
+    print_table(("", *(title for name in columns for title in (name, "n"))), rows)
 
 
 def tag(

@@ -46,6 +46,7 @@ _FILTERS: dict[str, tuple[Any, str, str]] = {
     "took": (str, "STATISTIC", "The seat took that chance."),
     "showdown": (bool, "", "The seat reached a showdown, or did not."),
     "all_in": (bool, "", "The seat's result differs from its all-in EV, or does not."),
+    "tournament": (bool, "", "Only tournament hands, or only cash games."),
 }
 
 

@@ -10,7 +10,7 @@ import typer
 from theread.cli.files import whole_file
 from theread.cli.hands import SHOWN, Limit, mention_heroes_left_out, print_statistics
 from theread.cli.options import Json, ModelName, database, filtered, wrong_call
-from theread.cli.output import count, estimate, print_json, print_table, records, say
+from theread.cli.output import complain, count, estimate, print_json, print_json_lines, print_table, records, say
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -20,9 +20,19 @@ if TYPE_CHECKING:
 
 
 @filtered
-def players(db: "Engine", filters: "Filters", limit: Limit = None, json: Json = False) -> None:
+def players(
+    db: "Engine",
+    filters: "Filters",
+    limit: Limit = None,
+    min_hands: Annotated[int, typer.Option(min=0, metavar="N", help="Only those with so many hands.")] = 0,
+    json: Json = False,
+) -> None:
     """List players and their statistics, the most hands first."""
-    print_players(db, filters, limit, json)
+    from theread.hands.filters import blend_notice
+
+    if blend := blend_notice(db, filters):
+        complain(f"{blend} To part them, add --tournament or --no-tournament")
+    print_players(db, filters, limit, json, min_hands)
 
 
 @filtered
@@ -45,8 +55,8 @@ def player(
     with wrong_call():
         if filters.player is not None:
             raise ValueError("this command takes the player as NAME, without --player")
-        if html and html.suffix.lower() not in (".html", ".htm"):
-            raise ValueError("the page's file name must end in .html")
+        if html:
+            _require_page(html)
         filters = replace(filters, player=find_player(db, name, filters.site))
         if (report := opponent_report(db, filters)) is None:
             raise ValueError(f"none of the hands of {name} pass these filters")
@@ -55,12 +65,7 @@ def player(
     if html:
         from theread.dashboard.views.opponents.report_html import report_page
 
-        with wrong_call():
-            try:
-                with whole_file(context, html, force=True) as out:
-                    out.write(report_page([(report, sampled, lines)], model).encode())
-            except OSError as error:
-                raise ValueError(f"{html} cannot be written: {error.strerror}") from None
+        _save(context, html, report_page([(report, sampled, lines)], model))
     if json:
         return print_json(report_record(report, model, sampled, lines))
     if html:
@@ -71,6 +76,60 @@ def player(
         say(f"Preflop ranges: the {model} model's mean read in a seeded sample of {sampled:,} hands")
     for entry in lines:
         say(f"  {entry.line.capitalize()} (n = {entry.hands:,}): {range_text(entry.weights, by_class=True)}")
+
+
+@filtered
+def sheet(
+    db: "Engine",
+    filters: "Filters",
+    context: typer.Context,
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="The players whom you expect to meet.")],
+    html: Annotated[Path, typer.Option(metavar="FILE", dir_okay=False, help="The page to write.")],
+) -> None:
+    """Put several opponents on one sheet to print."""
+    from theread.dashboard.views.opponents.report_html import MOST_ON_A_SHEET, sheet_page
+    from theread.hands.people import find_player
+    from theread.opponents.report import opponent_report
+
+    reports = []
+    with wrong_call():
+        _require_page(html)
+        if filters.player is not None or len(names) > MOST_ON_A_SHEET:
+            raise ValueError(f"this command takes up to {MOST_ON_A_SHEET} players as NAME, without --player")
+        for player, name in {find_player(db, name, filters.site): name for name in names}.items():
+            if (report := opponent_report(db, replace(filters, player=player))) is None:
+                raise ValueError(f"none of the hands of {name} pass these filters")
+            reports.append(report)
+    _save(context, html, sheet_page(reports))
+    say(f"Saved {count(len(reports), 'player')} as {html}.")
+
+
+def aliases(context: typer.Context, json: Json = False) -> None:
+    """Suggest names that are likely to be one person's."""
+    from theread.opponents.aliases import likely_aliases
+
+    found = likely_aliases(database(context))
+    if json:
+        return print_json_lines(each._asdict() | {"player": str(each.player), "to": str(each.to)} for each in found)
+    for each in found:
+        say(f"{each.name} may be {each.to_name}. {each.why}")
+        say(f"  theread link '#{each.to}' '#{each.player}'")
+    if not found:
+        say("No two names look like one person's.")
+
+
+def _require_page(path: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise ValueError("the page's file name must end in .html")
+
+
+def _save(context: typer.Context, path: Path, page: str) -> None:
+    with wrong_call():
+        try:
+            with whole_file(context, path, force=True) as out:
+                out.write(page.encode())
+        except OSError as error:
+            raise ValueError(f"{path} cannot be written: {error.strerror}") from None
 
 
 def hero(
@@ -121,10 +180,11 @@ def unlink(context: typer.Context, name: str, json: Json = False) -> None:
     _print_who_is_who(db, json)
 
 
-def print_players(db: "Engine", filters: "Filters", limit: int | None, json: bool) -> None:
+def print_players(db: "Engine", filters: "Filters", limit: int | None, json: bool, fewest: int = 0) -> None:
     from theread.hands.results import player_table
 
-    table = player_table(db, filters)
+    table = player_table(db, filters) if json else player_table(db, filters, ("vpip", "pfr", "three_bet"))
+    table = table[table["hands"] >= fewest]
     if json:
         for row in records(table[:limit]):
             print_json(row | {"id": str(row["id"])})  # 63 bits are too many for most readers of JSON.
@@ -153,22 +213,27 @@ def _print_report(report: "OpponentReport") -> None:
     from theread.ranges.categories import CATEGORY_LABELS
 
     _paragraph(" · ".join([report.row["name"], words.subtitle(report), *words.labels(report)]))
-    for caution in filter(None, [words.change(report), *report.cautions]):
+    for caution in filter(None, [words.change(report), words.other_tables(report), *report.cautions]):
         _paragraph(caution)
     say()
     say("How to exploit them")
-    for sentence in report.exploits or [words.NO_ADVICE]:
+    for sentence in report.exploits or [words.no_advice(report)]:
         _paragraph(f"- {sentence}", "  ")
     say()
-    print_statistics(report.row, report.pool)
+    anonymous = report.row["pool"]  # Beside a pool, everyone else is only the hero.
+    print_statistics(report.row, None if anonymous else report.pool)
+    if rows := words.baseline_rows(report.scanned):
+        say()
+        print_table(words.BASELINE_TITLES, rows)
+        say(words.BASELINE_NOTE)
     for spot, (own, pool) in report.alphas.spots.items():
         say()
-        _paragraph(f"α, {spot}: {words.alpha_sample(own, pool, report.alphas.pool_players)}")
+        _paragraph(f"α, {spot}: {words.alpha_sample(own, None if anonymous else pool, report.alphas.pool_players)}")
         columns = []
-        for found in (own, pool):
+        for found in (own, pool)[: 2 - anonymous]:
             shares = list(map(words.share_text, found.shares, found.low, found.high))
             columns += [[f"{alpha:.1f}" for alpha in found.alpha], shares]
-        print_table(("", "α", "Share %", "Pool α", "Share %"), zip(CATEGORY_LABELS, *columns, strict=True))
+        print_table(("", "α", "Share %", "Pool α", "Share %")[: 1 + len(columns)], zip(CATEGORY_LABELS, *columns, strict=True))
     if report.alphas.spots:
         _paragraph(words.ALPHA_NOTE)
     say()

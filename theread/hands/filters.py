@@ -19,7 +19,7 @@ from theread.hands.blocks import NO_TIME
 from theread.hands.people import find_player, hero_ids, linked_groups, names_of, second_seats
 from theread.hands.tables import Tables, among, every
 from theread.poker import cards
-from theread.poker.games import GAMES, STUD_AND_DRAW
+from theread.poker.games import GAMES, STUD_AND_DRAW, game_name
 from theread.poker.positions import POSITIONS
 from theread.poker.statistics import BITS, RATES
 from theread.poker.steps import POT_TYPES
@@ -165,6 +165,22 @@ def choices(db: Engine) -> Choices:
         last_day=last_day,
         tournaments=sorted({row.tournament for row in rows}),
     )
+
+
+def kind_of_game(kind: Any) -> str:
+    """Name a row of `kinds` as players keep their figures apart."""
+    return f"{kind.betting} {game_name(kind.game)} {'tournaments' if kind.tournament else 'cash games'}"
+
+
+def blend_notice(db: Engine, filters: Filters) -> str:
+    """Say so if both cash and tournament hands pass."""
+    with db.connect() as connection:
+        selection = Selection(connection, filters)
+        if len({kind.tournament for kind in selection.tables.kinds.values()}) < 2:
+            return ""
+        counting = f"SELECT event <> 0, count(*) FROM {selection.tables.hands} WHERE {selection.hands} GROUP BY 1"
+        found = dict(selection.tables.rows(counting))
+    return f"These figures blend {found[False]:,} cash and {found[True]:,} tournament hands." if len(found) > 1 else ""
 
 
 class Subject(NamedTuple):

@@ -88,6 +88,12 @@ def find_player(db: Engine, name: str, site: str | None = None) -> int:
     raise UnknownPlayerError(f"there is no player named {name!r}")
 
 
+def is_pool(db: Engine, player: int | None) -> bool:
+    """Say whether this stands for the anonymous seats of a stake, beside whom the others are only the hero."""
+    with db.connect() as connection:
+        return bool(connection.scalar(select(players.c.pool).where(players.c.id == player)))
+
+
 def names_of(player: int) -> CompoundSelect[int]:
     """Select the ids of a player and of all the names linked to them."""
     own = literal(player, BigInteger)

@@ -10,16 +10,16 @@ from sqlalchemy import Engine, select
 from theread import intervals
 from theread.engine.combos import CLASS_NAMES, CLASS_OF
 from theread.hands.blocks import NO_TIME
-from theread.hands.filters import DAY, Filters, Selection
+from theread.hands.filters import DAY, Filters, Selection, kind_of_game
 from theread.hands.tables import among, every, group_by_edges
 from theread.poker import money
 from theread.poker.games import HOLDEM
 from theread.poker.positions import POSITIONS
-from theread.poker.stacks import DEPTH_EDGES, DEPTHS
+from theread.poker.stacks import DEPTH_EDGES, DEPTHS, TABLE_EDGES, TABLES
 from theread.poker.statistics import BITS, FIRST_RATES, RATES
 from theread.store.schema import hands, links, players
 
-Grouping: TypeAlias = Literal["all", "money", "position", "stake", "day", "starting hand", "sitting", "depth"]
+Grouping: TypeAlias = Literal["all", "money", "position", "stake", "day", "starting hand", "sitting", "depth", "table"]
 GROUPINGS: tuple[Grouping, ...] = get_args(Grouping)
 LINES = ("net", "all_in_ev", "showdown", "non_showdown")
 RAKES = ("rake", "rake_from_wins")
@@ -92,10 +92,11 @@ def results_in_both_units(db: Engine, filters: Filters, by: Grouping = "all") ->
         totals = selection.tables.frame(f"""
             SELECT list(DISTINCT kind) AS kinds, min(event) = max(event) AS one_event, {", ".join(amounts)},
                 count_if(settled AND rake_bb IS NULL)::BIGINT AS before_rake,
-                count_if(event <> 0)::BIGINT AS tournament_hands, min(time) AS start, max(time) AS "end"
+                count_if(event <> 0)::BIGINT AS tournament_hands, avg(players) AS dealt_in,
+                min(time) AS start, max(time) AS "end"
             FROM {source} GROUP BY key ORDER BY key
         """)
-    in_money = []
+    totals["game"], in_money = [kinds[own[0]].game for own in totals["kinds"]], []
     for row, settled in zip(totals.to_dict("records"), sums["settled"], strict=True):
         moneys = {kinds[kind].money for kind in row["kinds"]}
         kind = moneys.pop() if len(moneys) == 1 and settled else None
@@ -108,7 +109,7 @@ def results_in_both_units(db: Engine, filters: Filters, by: Grouping = "all") ->
         totals[["before_rake"]],
         _statistics(sums),
         exact[list(RAKES)],
-        totals[["tournament_hands", *(("start", "end") if by == "sitting" else ())]],
+        totals[["tournament_hands", *{"sitting": ("start", "end"), "table": ("dealt_in", "game")}.get(by, ())]],
         totals[[f"{name}_bb" for name in _AMOUNTS]].round(6),
     ]
     return _unknown_last(pd.concat(parts, axis=1))
@@ -202,9 +203,12 @@ def _grouped(selection: Selection, seats: str, by: Grouping) -> tuple[str, Calla
         holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
         key, names = f"if({holdem} AND combo >= 0, {CLASS_OF.tolist()}[combo + 1], -1)", CLASS_NAMES
     else:
-        names = sorted({getattr(kind, by) for kind in tables.kinds.values()})
-        cases = (f"WHEN {number} THEN {names.index(getattr(kind, by))}" for number, kind in tables.kinds.items())
-        key = f"CASE kind WHEN -1 THEN -1 {' '.join(cases)} END"
+        named = {number: kind_of_game(of) if by == "table" else getattr(of, by) for number, of in tables.kinds.items()}
+        names = sorted(set(named.values()))
+        key = f"CASE kind WHEN -1 THEN -1 {' '.join(f'WHEN {kind} THEN {names.index(named[kind])}' for kind in named)} END"
+        if by == "table":
+            key = f"{len(TABLES)} * {key} + {group_by_edges('players', TABLE_EDGES)}"
+            names = [f"{game}, {'heads-up' if size == '2' else f'{size} players'}" for game in names for size in TABLES]
     return f"(SELECT *, {key} AS key FROM {rows})", lambda place: names[place] if 0 <= place < len(names) else ""
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from theread.hands.filters import Filters, Selection
 from theread.hands.fits import ModelName, learned_model
 from theread.hands.listing import sample_hands
 from theread.hands.people import second_seats
-from theread.hands.results import player_table, pool_statistics
+from theread.hands.results import player_table, pool_statistics, results
 from theread.hands.tables import every
 from theread.opponents import advice
 from theread.opponents.alpha import Alpha
@@ -27,13 +27,23 @@ from theread.poker.hand import STREETS, Hand
 from theread.ranges.bayes import seat_posteriors
 from theread.ranges.boards import HOLDING_CLASSES
 from theread.ranges.categories import CATEGORIES
+from theread.ranges.hand_classes import HAND_CLASSES, class_shares
 from theread.ranges.learned.fit import Habits
 from theread.ranges.learned.spots import SITUATIONS
 from theread.ranges.model import RangeModel
 from theread.ranges.summaries import category_shares, class_name, range_text
+from theread.spots.scan import Scan, scan
 from theread.store import log
 
 _SAMPLED_HANDS = 1000
+
+
+class Style(NamedTuple):
+    table: str  # such as "no-limit hold'em cash games, 5-6 players"
+    name: str | None  # Only hold'em has norms to judge by.
+    hands: int
+    vpip: float | None
+    pfr: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +52,19 @@ class OpponentReport:
     filters: Filters
     row: dict[Any, Any]  # as a line of `player_table`, with None for NaN
     pool: dict[Any, Any] | None  # the statistics of everyone else in these hands
-    style: str | None
+    styles: list[Style]  # There is one for each game and size of table that they played, the commonest first.
+    scanned: Scan
     fitted: Habits  # This is what the adopted fit learned of them.
     pool_fitted: Habits
     bets: list[Makeup]
     river: str  # This says whether they bluff it enough to call.
     exploits: list[str]
     cautions: list[str]
+
+    @property
+    def style(self) -> Style | None:
+        """Give the style where they have played most, of those that can be told."""
+        return next((style for style in self.styles if style.name), None)
 
     @property
     def alphas(self) -> Alphas:
@@ -70,7 +86,14 @@ class LineRange:
     hands: int = 0
     weights: Weights = field(default_factory=lambda: np.zeros(len(COMBOS)))  # the mean of the hands' posteriors
     shown: Counter[str] = field(default_factory=Counter)  # the holdings that the histories reveal, by class
+    classes: Weights = field(default_factory=lambda: np.zeros(len(HAND_CLASSES)))  # their shares after the flop, summed
     outside_sample: bool = False  # The sample lacks the line, so the mean is of the hands whose cards are known.
+
+    @property
+    def class_shares(self) -> dict[str, float]:
+        """There are none before the flop."""
+        total = self.classes.sum()
+        return dict(zip(HAND_CLASSES, (self.classes / total).tolist(), strict=True)) if total else {}
 
 
 def opponent_report(db: Engine, filters: Filters) -> OpponentReport | None:
@@ -83,10 +106,8 @@ def opponent_report(db: Engine, filters: Filters) -> OpponentReport | None:
         tables = selection.tables
         holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
         unusual = tables.whose_kind(lambda kind: kind.tournament or kind.betting != Limit.NO.value)
-        [(dealt_in, rough, other)] = tables.rows(f"""
-            SELECT avg(players), avg(({every(holdem, unusual)})::INT), 1 - avg(({holdem})::INT)
-            FROM {tables.seats} WHERE {selection.theirs}
-        """)
+        shares = f"avg(({every(holdem, unusual)})::INT), 1 - avg(({holdem})::INT)"
+        [(rough, other)] = tables.rows(f"SELECT {shares} FROM {tables.seats} WHERE {selection.theirs}")
         together = len({ref for ref, _ in second_seats(tables, [selection.focus])})
     selected = by_outcome(filters)
     bets, cautions = player_makeups(db, filters), []
@@ -101,24 +122,23 @@ def opponent_report(db: Engine, filters: Filters) -> OpponentReport | None:
         cautions.append(f"{other:.0%} of these hands are not hold'em. They count in the statistics alone.")
     if rough > 0.05:
         cautions.append(f"{rough:.0%} of these hands are tournament or limit hands, where the model's reads are rough.")
-    # A style is judged by hold'em's norms, over all positions.
-    style = None if selected or filters.position or other > 0.5 else advice.style(row, float(dealt_in))
-    if style and dealt_in < 4.5:
-        cautions.append(f"The style is judged for short-handed play: {dealt_in:.1f} were dealt in, on average.")
-    exploits = [] if selected else advice.exploits(row, None if other > 0.5 else pool, bets)
+    # The norms are for all positions and any hand.
+    styles = [] if selected or filters.position else _styles(db, filters)
+    scanned = scan(db, filters, filters.player)
+    exploits = [] if selected else advice.exploits(scanned.findings, bets)
     river = "These filters rule out an answer." if selected else advice.river_answer(bets)
-    return OpponentReport(db, filters, row, pool, style, fitted, pool_fitted, bets, river, exploits, cautions)
+    return OpponentReport(db, filters, row, pool, styles, scanned, fitted, pool_fitted, bets, river, exploits, cautions)
 
 
 def judged(report: OpponentReport, row: Makeup) -> str | None:
     return None if by_outcome(report.filters) else advice.verdict(row)
 
 
-def report_ranges(db: Engine, filters: Filters, model: ModelName) -> tuple[int, list[LineRange]]:
+def report_ranges(db: Engine, filters: Filters, model: ModelName, street: str | None = None) -> tuple[int, list[LineRange]]:
     """Give the size of a seeded sample of the player's hold'em hands, and their range after each line taken in it.
 
     The holdings shown come from all their hands, since a sample would miss most of the few that there are. The classic
-    model starts from the player's own α.
+    model starts from the player's own α. One ``street`` is quicker than all.
     """
     if filters.game not in (None, HOLDEM.key):
         return 0, []
@@ -126,9 +146,12 @@ def report_ranges(db: Engine, filters: Filters, model: ModelName) -> tuple[int, 
     if model == "classic":
         chosen = classic_model(db, [] if filters.player is None else [filters.player])
     sample = sample_hands(db, replace(filters, game=HOLDEM.key), _SAMPLED_HANDS)
-    found = {(entry.street, entry.line): entry for entry in line_ranges(sample, chosen)}
+    only = None if street is None else STREETS.index(street)
+    found = {(entry.street, entry.line): entry for entry in line_ranges(sample, chosen, only)}
     if len(sample) == _SAMPLED_HANDS:
         for key, seen in _seen_by_line(db, replace(filters, game=HOLDEM.key)).items():
+            if street not in (None, key[0]):
+                continue
             if key not in found:
                 [entry] = (entry for entry in line_ranges(seen, chosen) if (entry.street, entry.line) == key)
                 found[key] = replace(entry, outside_sample=True)
@@ -137,22 +160,24 @@ def report_ranges(db: Engine, filters: Filters, model: ModelName) -> tuple[int, 
     return len(sample), [found[key] for key in order]
 
 
-def line_ranges(sample: Sequence[tuple[Hand, int]], model: RangeModel) -> list[LineRange]:
+def line_ranges(sample: Sequence[tuple[Hand, int]], model: RangeModel, only: int | None = None) -> list[LineRange]:
     """A hand counts once for a line, at the first time that the seat takes it on that street.
 
     Each is read without its date, so that a player who has changed is shown as they are now.
     """
     found: dict[tuple[int, int], LineRange] = {}
     for hand, seat in sample:
-        taken: dict[tuple[int, int], Weights] = {}
-        for decision, weights in seat_posteriors(replace(hand, played_at=""), model, seat):
-            taken.setdefault((decision.spot.street, view.LINES.index(decision.line)), weights)
-        for (street, line), weights in taken.items():
+        taken: dict[tuple[int, int], tuple[Weights, tuple[int, ...]]] = {}
+        for decision, weights in seat_posteriors(replace(hand, played_at=""), model, seat, only):
+            taken.setdefault((decision.spot.street, view.LINES.index(decision.line)), (weights, decision.spot.board))
+        for (street, line), (weights, board) in taken.items():
             if (street, line) not in found:
                 found[street, line] = LineRange(STREETS[street], view.LINES[line])
             mean = found[street, line]
             mean.hands += 1
             mean.weights += (weights - mean.weights) / mean.hands
+            if len(board) >= 3:
+                mean.classes += class_shares(weights, board)
             if name := class_name(hand.seats[seat].cards):
                 mean.shown[name] += 1
     return [found[key] for key in sorted(found)]
@@ -162,7 +187,9 @@ def report_record(report: OpponentReport, model: ModelName, sampled: int, lines:
     """Give the report as plain data that goes to JSON."""
     return report.row | {
         "id": str(report.row["id"]),
-        "style": report.style,
+        "style": report.style and report.style.name,
+        "style_at": report.style and report.style.table,
+        "styles": [style._asdict() for style in report.styles],
         "fitted_hands": report.fitted.seats,
         "evidence": [
             {"situation": name, "decisions": own, "pool_decisions": shared} for name, own, shared in report.evidence
@@ -181,9 +208,19 @@ def report_record(report: OpponentReport, model: ModelName, sampled: int, lines:
             {"street": taken.street, "line": taken.line, "hands": taken.hands, "shown": dict(taken.shown)}
             | {"categories": dict(zip(CATEGORIES, category_shares(taken.weights).values(), strict=True))}
             | {"range": range_text(taken.weights, by_class=True), "outside_sample": taken.outside_sample}
+            | {"classes": taken.class_shares}
             for taken in lines
         ],
     }
+
+
+def _styles(db: Engine, filters: Filters) -> list[Style]:
+    table = results(db, filters, "table").sort_values("hands", ascending=False, kind="stable")
+    return [
+        Style(row["group"], advice.style(row, row["dealt_in"]) if row["game"] == HOLDEM.key else None, row["hands"],
+              row["vpip"], row["pfr"])
+        for row in _records(table)
+    ]  # fmt: skip
 
 
 def _seen_by_line(db: Engine, filters: Filters) -> dict[tuple[str, str], list[tuple[Hand, int]]]:
@@ -223,4 +260,8 @@ def _bets(row: Makeup) -> dict[str, Any]:
 
 
 def _first(table: pd.DataFrame) -> dict[Any, Any] | None:
-    return next(iter(table.astype(object).where(table.notna(), None).to_dict("records")), None)
+    return next(iter(_records(table)), None)
+
+
+def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")

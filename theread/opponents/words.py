@@ -5,14 +5,17 @@ import pandas as pd
 from theread.hands.filter_words import filter_labels
 from theread.hands.filters import choices
 from theread.intervals import share
-from theread.opponents.advice import VERDICTS
+from theread.opponents.advice import FEWEST_OPPORTUNITIES, VERDICTS
 from theread.opponents.alpha import Alpha
 from theread.opponents.bets import DRAW, RIVER, Makeup
 from theread.opponents.report import OpponentReport, judged
 from theread.poker.bet_sizes import SIZE_LABELS
 from theread.poker.hand import STREETS
+from theread.spots.advice import deed, nothing_found
+from theread.spots.scan import Scan
 
-NO_ADVICE = "Nothing here is clear enough to act on yet."
+BASELINE_TITLES = ("How often they…", "They %", "Baseline %", "Chances")
+BASELINE_NOTE = "This is no-limit hold'em, and after the flop only heads-up pots. Intervals are 95%."
 RIVER_QUESTION = "Do they bluff the river enough to call?"
 ALPHA_NOTE = (
     "α describes the hands that they choose to play, by how they first came in. It is the pool's α, moved to fit how "
@@ -48,6 +51,10 @@ _HABITS = {
 }
 
 
+def no_advice(report: OpponentReport) -> str:
+    return nothing_found(report.scanned)
+
+
 def subtitle(report: OpponentReport) -> str:
     row = report.row
     site = f" on {row['site']}" if row["site"] and not row["simulated"] else ""
@@ -57,7 +64,25 @@ def subtitle(report: OpponentReport) -> str:
 def labels(report: OpponentReport) -> list[str]:
     row = report.row
     kinds = ["Simulated"] * row["simulated"] + ["Pool of anonymous seats"] * row["pool"]
-    return [*kinds, report.style] if report.style else kinds
+    return [*kinds, f"{report.style.name} in {report.style.table}"] if report.style else kinds
+
+
+def other_tables(report: OpponentReport) -> str:
+    """Say how they play each game and size of table, if the figures blend several."""
+    common = [style for style in report.styles if style.vpip is not None and style.hands >= FEWEST_OPPORTUNITIES]
+    said = (
+        f"{style.vpip:.0%} of {style.hands:,} hands in {style.table}" + f" ({style.name})".lower() * bool(style.name)
+        for style in common[:5]
+    )
+    return f"The statistics blend unlike games. They play {'; '.join(said)}." if len(common) > 1 else ""
+
+
+def baseline_rows(scanned: Scan) -> list[tuple[str, str, str, str]]:
+    """Fill the columns of BASELINE_TITLES."""
+    return [
+        (deed(each).capitalize(), share_text(each.share, each.low, each.high), f"{100 * each.baseline:.0f}", f"{each.n:,}")
+        for each in scanned.common
+    ]
 
 
 def filters_in_use(report: OpponentReport) -> str:
@@ -96,9 +121,12 @@ def _spot_name(situation: str) -> str:
     )
 
 
-def alpha_sample(own: Alpha, pool: Alpha, players: int) -> str:
+def alpha_sample(own: Alpha, pool: Alpha | None, players: int) -> str:
+    sample = f"{own.hands:,} played and {own.known:,} seen, worth {own.effective or 0:,.0f} seen hands."
+    if pool is None:
+        return sample
     others = f"{pool.hands:,} hands of {players:,} other player{'s' * (players != 1)}"
-    return f"{own.hands:,} played and {own.known:,} seen, worth {own.effective or 0:,.0f} seen hands. " + (
+    return f"{sample} " + (
         f"The pool's α weighs {pool.alpha.sum():.0f}, from {others}." if pool.hands else "No pool was found here."
     )
 

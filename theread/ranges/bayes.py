@@ -177,13 +177,15 @@ def posteriors(hand: Hand, model: RangeModel, decisions: Sequence[Decision] | No
     return [update.after for update in updates(hand, model, decisions) if update.seat is not None]
 
 
-def seat_posteriors(hand: Hand, model: RangeModel, seat: int) -> list[tuple[Decision, Weights]]:
-    """Give each decision of one seat, with its range after it."""
+def seat_posteriors(hand: Hand, model: RangeModel, seat: int, street: int | None = None) -> list[tuple[Decision, Weights]]:
+    """Give each decision of one seat, or each on one street, with its range after it."""
     decisions = view.decisions(hand)
-    while decisions and decisions[-1].spot.seat != seat:
-        decisions.pop()
-    history = zip(decisions, posteriors(hand, model, decisions), strict=True)
-    return [(decision, ranges[seat]) for decision, ranges in history if decision.spot.seat == seat]
+    own = [at for at, made in enumerate(decisions) if made.spot.seat == seat and street in (None, made.spot.street)]
+    if not own:
+        return []
+    walked = walk(hand, model, decisions[: own[-1] + 1])
+    steps = walked.decided()
+    return [(decisions[at], walked.ranges[walked.held[steps[at] + 1, seat]].copy()) for at in own]
 
 
 def latest_ranges(

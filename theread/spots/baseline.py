@@ -84,9 +84,8 @@ def expected(cells: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """
     known = cells.dropna(subset="cell").astype({"cell": "int64"}).groupby([*keys, "cell"], as_index=False).sum()
     known = known.join(table().add_prefix("table_"), on="cell", how="inner")
-    moved = {"fold": known["anchor"], "call": -known["anchor"], "raise": 0}
-    for share in SHARES:
-        known[f"baseline_{share}"] = known["n"] * known[f"table_{share}"] + moved[share]
+    for share, moved in zip(SHARES, (1, -1, 0), strict=True):
+        known[f"baseline_{share}"] = known["n"] * known[f"table_{share}"] + moved * known["anchor"]
         known[f"{share}_error"] = known["n"] ** 2 * known[f"table_{share}_variance"]
     sums = known.drop(columns="cell").groupby(keys).sum()
     for share in SHARES:

@@ -10,15 +10,14 @@ from sqlalchemy import Engine
 
 from theread import intervals
 from theread.engine.arrays import Weights
-from theread.hands.filters import Filters
+from theread.hands.filters import Filters, kind_of_game
 from theread.hands.listing import seat_rows
 from theread.hands.tables import among
-from theread.poker.games import game_name
 from theread.poker.steps import ACTIONS, BET, CALL, CHECK, FOLD, RAISE
 from theread.spots import baseline
 from theread.spots.baseline import SHARES
 from theread.spots.situations import PARTS, SpotFilter
-from theread.spots.who import Decisions, Who
+from theread.spots.who import Decisions, Who, is_biased
 from theread.store import log
 
 TAKEN = {
@@ -135,23 +134,28 @@ def spot_hands(db: Engine, asked: Asked, taken: str | None, limit: int, skip: in
     ]
 
 
-def mixture(db: Engine, filters: Filters, who: Who) -> str:
-    """Say in a sentence what unlike hands the figures blend, or that they are simulated."""
+def cautions(db: Engine, filters: Filters, who: Who) -> list[str]:
+    """Say what a reader should know of the hands behind the figures."""
     with db.connect() as connection:
         decisions = Decisions(connection, filters, who)
-        found, kinds = (
-            decisions.tables.rows(f"SELECT kind, count(*) {decisions.seats()} GROUP BY 1"),
-            decisions.tables.kinds,
-        )
+        kinds = decisions.tables.kinds
+        found = decisions.tables.rows(f"SELECT kind, count(*) {decisions.seats()} GROUP BY 1 ORDER BY 1")
     games = Counter[str]()
     for number, seats in found:
-        kind = kinds[number]
-        games[f"{kind.betting} {game_name(kind.game)} {'tournaments' if kind.tournament else 'cash games'}"] += seats
+        games[kind_of_game(kinds[number])] += seats
     said = ["These hands are simulated."] * any(kinds[number].simulated for number, _ in found)
     if len(games) > 1:
         listed = ", ".join(f"{name} ({max(seats / games.total(), 0.01):.0%})" for name, seats in games.most_common(4))
         said.append(f"These figures blend {listed}{' and more' * (len(games) > 4)}. The filters can part them.")
-    return " ".join(said)
+    if is_biased(filters):
+        said.append("These filters pick hands by what was held or by how they went, which biases the shares.")
+    return said
+
+
+def action_titles(facing_bet: int, decisions: int) -> dict[str, str]:
+    """Name SHARES for some decisions, of which so many had something to call."""
+    words = ("Check", "Bet") if not facing_bet else ("Check or call", "Bet or raise")
+    return dict(zip(SHARES, ("Fold", *(("Call", "Raise") if facing_bet == decisions else words)), strict=True))
 
 
 def _keys(asked: Asked) -> list[str]:

@@ -18,7 +18,7 @@ from theread.poker.hand import STREETS
 from theread.spots import baseline
 from theread.spots.counts import COUNTS
 from theread.spots.situations import PARTS, SpotFilter
-from theread.spots.who import Decisions, Who
+from theread.spots.who import Decisions, Who, is_biased
 
 FALSE_SHARE = 0.05
 FEWEST = 20  # A spot with fewer decisions is not tested.
@@ -72,10 +72,12 @@ class Finding(NamedTuple):
 class Scan(NamedTuple):
     findings: list[Finding]  # The one that is worth most comes first.
     tested: int
+    common: list[Finding]  # These are all the broad spots that were tested, found or not, in the order of play.
     hands: int  # They had so many seats in no-limit hold'em.
 
 
 def scan(db: Engine, filters: Filters, who: Who) -> Scan:
+    """Under filters that bias the shares, nothing is found."""
     with db.connect() as connection:
         decisions = Decisions(connection, filters, who)
         tables = decisions.tables
@@ -88,12 +90,23 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
         """).rename(columns=lambda name: name.removeprefix("_"))
         hands = tables.one(f"SELECT count(*) {decisions.seats(baseline.no_limit(tables))}")
     cells = cells[cells["cell"].isin(baseline.table().index)]
-    tests = [test for family in _FAMILIES for test in _tests(cells, family, hands)]
+    tests = [test for family in _FAMILIES for test in _tests(cells, family, hands) if not is_biased(filters)]
     passed = list(compress(tests, intervals.discoveries([test.p for _, test in tests], FALSE_SHARE)))
     # A finer group adds nothing where the whole strays in the same way.
     said = {(test.spot, test.action, test.more) for _, test in passed}
     findings = [test for whole, test in passed if (whole, test.action, test.more) not in said]
-    return Scan(sorted(findings, key=lambda test: -test.worth), len(tests), hands)
+    common = sorted((test for whole, test in tests if whole is None), key=_order_of_play)
+    return Scan(sorted(filter(_is_usable, findings), key=lambda test: -test.worth), len(tests), common, hands)
+
+
+def _is_usable(found: Finding) -> bool:
+    """Calling too seldom before the flop is raising or folding too often, and those have tests of their own."""
+    return found.more or found.action != "call"
+
+
+def _order_of_play(found: Finding) -> list[int]:
+    parts = found.spot.parts
+    return [PARTS[part].codes(parts[part])[0] if part in parts else -1 for part in ("street", "facing", "can")]
 
 
 def _tests(cells: pd.DataFrame, family: _Family, hands: int) -> Iterator[tuple[SpotFilter | None, Finding]]:
@@ -119,12 +132,12 @@ def _tests(cells: pd.DataFrame, family: _Family, hands: int) -> Iterator[tuple[S
             above = bdtrc(int(row[share]) - 1, count, min(due + doubt, 1)) if row[share] else 1
             below = bdtr(int(row[share]), count, max(due - doubt, 0))
             near, far = sorted(sign * (row[end] - due) for end in ("low", "high"))
-            gaps = abs(row["share"] - due), max(near - margin, 0), far + margin
             each = 100 * count / hands * _at_stake(row, share, due, STREETS.index(spot.parts["street"]))
             needs = row["needs"] / count if share == "fold" else np.nan
             whole = spot.narrowed(**{family.finer: family.spot.parts.get(family.finer)}) if by != family.by else None
             yield whole, Finding(
-                spot, share, count, row["share"], row["low"], row["high"], due, needs, *(each * gap for gap in gaps),
+                spot, share, count, row["share"], row["low"], row["high"], due, needs,
+                each * abs(row["share"] - due), each * max(near - margin, 0), each * (far + margin),
                 min(2 * float(min(above, below)), 1.0),
             )  # fmt: skip
 

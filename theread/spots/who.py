@@ -34,6 +34,12 @@ def who_named(db: Engine, typed: str | None, filters: Filters) -> Who:
     return word if word in ("pool", "hero", *TYPES) else find_player(db, typed, filters.site)
 
 
+def is_biased(filters: Filters) -> bool:
+    """Say whether the filters pick hands by what was held, or by something that happened later."""
+    later = ("min_pot", "max_pot", "chance", "took", "showdown", "all_in", "cards", "tag")
+    return any(getattr(filters, name) not in (None, "") for name in later)
+
+
 class Decisions:
     """The steps that someone took in the hands that pass some filters.
 

@@ -42,6 +42,7 @@ MODEL_CHOSEN = "model-chosen"
 AUDIT_RUN = "audit-run"
 TRAIN_ANSWERED = "train-answered"
 MATCH_PLAYED = "match-played"
+SPOT_SAVED = "spot-saved"
 EVENT_LOST = "event-lost"
 
 # A Train answer from the earlier grader keeps its grade, and is told by having none of these.
@@ -76,6 +77,7 @@ UPCASTERS: dict[str, tuple[Callable[[Payload], Payload], ...]] = {
     # An answer holds a hand, so it needs a new version whenever HAND_RECORDED gets one.
     TRAIN_ANSWERED: (lambda old: old | {"graded": dict.fromkeys(_SINCE_THE_SOLVER) | old["graded"]},),
     MATCH_PLAYED: (),
+    SPOT_SAVED: (),
     EVENT_LOST: (),
 }
 

@@ -74,6 +74,7 @@ _SHAPES: dict[str, Any] = {
     events.SUMMARIES_SUPPLIED: _IMPORT | {"keys": [str], "texts": dict, "new": int},
     events.TOURNAMENT_ENTERED: {"site": str, "number": str, "said": dict},
     events.STRUCTURE_SAVED: {"name": str, "prizes": str},
+    events.SPOT_SAVED: {"name": str, "spot": str | None, "by": [str]},
     events.MODEL_CHOSEN: {"model": str},
     events.MODEL_FITTED: {
         **_present("method adopted model hands first last pools players gain weights"),
