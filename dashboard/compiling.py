@@ -10,7 +10,6 @@ import streamlit as st
 from theread.dashboard.jobs import in_utf8
 from theread.dashboard.widgets.blocks import note
 
-_RUNNING = threading.Event()
 _UNDER_WAY: list[str] = []  # The child has had to compile these features, and is not done yet.
 
 
@@ -18,28 +17,21 @@ def start() -> None:
     command = [sys.executable, "-P", "-m", "theread.warm_up"]
     child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, encoding="utf-8", env=in_utf8())
     atexit.register(child.terminate)
-    _RUNNING.set()
 
     def follow() -> None:
         for line in child.stdout or ():
             _UNDER_WAY.append(line.strip())
         child.wait()
         _UNDER_WAY.clear()
-        _RUNNING.clear()
 
     threading.Thread(target=follow, daemon=True).start()
 
 
 def show() -> None:
-    if _RUNNING.is_set():  # The first page is often drawn before the child has found anything to compile.
-        with st.bottom:
-            _notice()
-
-
-@st.fragment(run_every=2)
-def _notice() -> None:
+    """It has no timer. A rerun that one starts just as a key is pressed can deliver that press a second time."""
     for feature in _UNDER_WAY[-1:]:
-        note(
-            f"The Read is compiling its code in the background, now for {feature}. This happens once and takes about "
-            "a minute. Until then, a page that needs that code waits for it."
-        )
+        with st.bottom:
+            note(
+                f"The Read is compiling its code in the background, now for {feature}. This happens once and takes "
+                "about a minute. Until then, a page that needs that code waits for it."
+            )

@@ -21,6 +21,7 @@ from theread.hands.filters import Filters
 from theread.poker.hand import STREETS
 from theread.poker.positions import POSITIONS
 from theread.poker.statistics import RATES
+from theread.spots.situations import SpotFilter
 
 # These parameters lead to their page from any other, so Read and Train give theirs other names.
 _PAGE_OF = {"hand": "hands", "player": "opponents"}
@@ -32,6 +33,7 @@ PAGES = {
     "hands": ("Hands", "playing_cards"),
     "tournaments": ("Tournaments", "trophy"),
     "opponents": ("Opponents", "groups"),
+    "spots": ("Spots", "filter_alt"),
     "read": ("Read", "edit_note"),
     "solver": ("Solver", "account_tree"),
     "train": ("Train", "fitness_center"),
@@ -140,6 +142,16 @@ def drill_url(aim: Aim, opponent: int | None = None) -> str:
 def tournament_url(site: str, number: str, prizes: bool = True) -> str:
     """The Tournaments page opens one event, by default with the form for its prizes in front."""
     return _url(page="tournaments", site=site, event=number, edit="prizes" if prizes else None)
+
+
+def spot_url(who: object, spot: SpotFilter, by: tuple[str, ...] = (), view: str = "") -> str:
+    return _url(page="spots", **spot_parameters(who, spot, by, view))
+
+
+def spot_parameters(who: object, spot: SpotFilter, by: tuple[str, ...], view: str) -> dict[str, str]:
+    return {"who": str(who), **spot.parts, "by": ",".join(by) or "all"} | (
+        {"view": view} if view not in ("", "ask") else {}
+    )
 
 
 def setting_url(key: str, value: int) -> str:
@@ -254,7 +266,8 @@ def _checked(name: str, value: Any) -> Any:
     value = date.fromisoformat(value) if name in ("since", "until") else float(value) if name in _AMOUNTS else value
     if not isinstance(value, _FILTER_TYPES[name]) or (name in ("chance", "took") and value not in RATES):
         raise ValueError(name)
-    if isinstance(value, int | float) and not 0 <= value < (1 << 63 if name in ("player", "opponent") else 1 << 31):
+    large = name in ("player", "opponent", "start", "end")
+    if isinstance(value, int | float) and not 0 <= value < (1 << 63 if large else 1 << 31):
         raise ValueError(name)
     if isinstance(value, str) and b"\0" in value.encode():
         raise ValueError(name)

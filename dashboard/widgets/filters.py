@@ -1,6 +1,7 @@
 """The bar of filters that every page about stored hands begins with."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -11,19 +12,24 @@ from theread.dashboard.data import current_filters, set_filters
 from theread.dashboard.links import page_url, unset_url
 from theread.dashboard.widgets.blocks import empty_state, menu, name_html, note, notice, shortlist, toolbar
 from theread.hands.filter_words import filter_labels
-from theread.hands.filters import Choices, Filters, choices, holding
+from theread.hands.filters import Choices, Filters, blend_notice, choices, holding
 from theread.poker.games import game_name
 
-_IN_BAR = ("player", "position", "stake", "since", "until")
+_IN_BAR = ("player", "position", "tournament", "game", "stake", "since", "until")
 
 
-def filter_bar(for_one_player: bool = False, no_player: str = "Anyone") -> Filters:
+def filter_bar(for_one_player: bool = False, no_player: str = "Anyone", with_position: bool = True) -> Filters:
     """Show every filter in force, as a control or as a chip. A page about one player has no choice of player."""
     present, filters = require_hands(), current_filters()
     with toolbar("bottom"):
         if not for_one_player:
             _choose("player", "Player", present.players, no_player)
-        _choose("position", "Position", {name: name for name in present.positions})
+        if with_position:
+            _choose("position", "Position", {name: name for name in present.positions})
+        if len(present.tournaments) > 1 or filters.tournament is not None:
+            _choose("tournament", "Cash or tournaments", {False: "Cash games", True: "Tournaments"}, "Both")
+        if len(present.games) > 1 or filters.game is not None:
+            _choose("game", "Game", {key: game_name(key) for key in present.games})
         _choose("stake", "Stake", {name: name for name in present.stakes})
         for name, label in (("since", "From"), ("until", "To")):
             st.date_input(
@@ -43,6 +49,12 @@ def filter_bar(for_one_player: bool = False, no_player: str = "Anyone") -> Filte
         notice(f"The hole cards under More cannot be used: {error}", "bad")
         st.stop()
     return filters
+
+
+def mention_blend(filters: Filters) -> None:
+    """A page that sums the hands of the filters' player, or else the hero's, calls this."""
+    if blend := data.report(blend_notice, replace(filters, seated=True)):
+        notice(f"{blend} The filter above can part them.")
 
 
 def require_hands() -> Choices:
@@ -67,7 +79,6 @@ def _more(present: Choices) -> None:
         _blinds("max_pot", "Pot up to (bb)")
         _blinds("max_stack", "Stack up to (bb)")
         _choose("pot_type", "Pot type", {name: name for name in present.pot_types})
-        _choose("game", "Game", {key: game_name(key) for key in present.games})
         st.text_input("Hole cards", None, placeholder="TT+, AQs or AhKh", **_bound_to("cards"))
     _choose("tag", "Tag", {tag: tag for tag in present.tags})
     note("Position, stack and cards are the chosen player's, or else the hero's.")

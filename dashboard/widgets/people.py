@@ -10,6 +10,9 @@ from theread.dashboard.links import back_button, page_button
 from theread.dashboard.widgets.blocks import distinct, heading, menu, note, notice, section, shortlist, toolbar
 from theread.hands import statements
 from theread.hands.people import roster, who_is_who
+from theread.opponents.aliases import likely_aliases
+
+SUGGESTED = 15
 
 
 def who_is_who_button() -> None:
@@ -57,6 +60,7 @@ def who_is_who_page() -> None:
         _heroes()
     with right:
         _links()
+    _suggestions()
 
 
 def _heroes() -> None:
@@ -87,6 +91,15 @@ def _links() -> None:
             with toolbar():
                 note(name + " (the name in reports)" * (not place))
                 _act("Unlink", False, statements.unlink, member, key=f"unlink {member}")
+
+
+def _suggestions() -> None:
+    if found := data.report(likely_aliases):
+        section("Likely aliases", "These names are alike. Link only those that you know to be one person.")
+    for alias in found[:SUGGESTED]:
+        with toolbar():
+            _act("Link these", False, statements.link, alias.player, alias.to, key=f"alias {alias.player}")
+            note(f"{alias.name} may be {alias.to_name}. {alias.why}")
 
 
 def _add_hero(key: str, labels: dict[int, str]) -> None:

@@ -1,4 +1,4 @@
-"""A range as the 13×13 grid, and as bars for its categories."""
+"""A range as the 13×13 grid, and as bars for its categories or its classes of hand."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -6,15 +6,33 @@ from html import escape
 import streamlit as st
 
 from theread.engine.arrays import Weights
-from theread.ranges.summaries import category_shares, grid, made_shares
+from theread.ranges.hand_classes import against_hand
+from theread.ranges.summaries import grid, range_shares
 
 
-def show_range(before: Weights | None, now: Weights, board: Sequence[int], held: str | None = None) -> None:
-    """Draw a seat's range and how its latest action changed it. The class of hand that it held is marked."""
+def show_range(
+    before: Weights | None, now: Weights, board: Sequence[int], held: str | None = None, rival: Sequence[int] = ()
+) -> None:
+    """Draw a seat's range and how its latest action changed it. The class of hand that it held is marked.
+
+    ``rival`` is the viewer's own two cards, if they are known.
+    """
     st.html(grid_html(now, {held: 1} if held else None, "Held"))
-    if made := made_shares(now, board):
-        st.html(_made_html(made))
-    st.html(bars_html(category_shares(now), None if before is None else category_shares(before), ("Before", "Now")))
+    shares, earlier = range_shares(now, board), None if before is None else range_shares(before, board)
+    if not 3 <= len(board) <= 5:
+        st.html(bars_html(shares, earlier, ("Before", "Now")))
+        return
+    if len(rival) == 2 and (standing := against_hand(now, tuple(board), (rival[0], rival[1]))):
+        own, beats, ties = standing
+        said = "beats your hand" + " right now" * (len(board) < 5) + f", and {ties:.0%} ties" * (ties >= 0.005)
+        st.html(f'<p class="tr-beats"><b>{beats:.0%}</b> of this range {said}. <small>You: {own.lower()}</small></p>')
+    st.html(classes_html(shares, earlier))
+
+
+def classes_html(now: Mapping[str, float], before: Mapping[str, float] | None = None) -> str:
+    """Draw the classes of hand that are a part of either range."""
+    shown = {name: share for name, share in now.items() if max(share, (before or now)[name]) >= 0.005}
+    return bars_html(shown, before and {name: before[name] for name in shown}, ("Before", "Now"))
 
 
 def grid_html(weights: Weights, marks: Mapping[str, int] | None = None, marked: str = "Seen") -> str:
@@ -49,10 +67,3 @@ def bars_html(
             f"{earlier}</span>{figure}<b>{share:.1%}</b>"
         )
     return f'<div class="tr-bars">{"".join(rows if before else rows[1:])}</div>'
-
-
-def _made_html(shares: Mapping[str, float]) -> str:
-    """Divide one bar into value, draws and air."""
-    parts = "".join(f'<i class="{label.lower()}" style="width:{share:.1%}"></i>' for label, share in shares.items())
-    key = "".join(f'<span><i class="{label.lower()}"></i>{label} <b>{x:.0%}</b></span>' for label, x in shares.items())
-    return f'<div class="tr-made">{parts}</div><div class="tr-made-key">{key}</div>'

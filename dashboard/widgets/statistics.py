@@ -1,6 +1,6 @@
 """A player's statistics as tiles and a table. No figure is shown without its count and interval."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -10,14 +10,17 @@ import streamlit as st
 
 from theread.dashboard import data
 from theread.dashboard.links import hands_url
-from theread.dashboard.widgets.blocks import link_html, minus, note
+from theread.dashboard.widgets.blocks import link_html, minus, note, switch
 from theread.hands.filters import Filters
+from theread.hands.people import is_pool
 from theread.hands.results import LABELS, pool_statistics, results_in_both_units
+from theread.poker.stacks import DEPTH_EDGES, DEPTHS
 from theread.poker.statistics import RATES
 
 FEWEST_OPPORTUNITIES = 10  # With fewer opportunities, no figure is shown.
 # Each scale is a factor, a format and a unit.
 _SCALES = {"af": (1, ".1f", ""), "bb_per_100": (1, "+.0f", ""), "all_in_bb_per_100": (1, "+.0f", "")}
+_SPLITS = {"position": "By position", "depth": "By stack depth"}
 _SHARE = (100, ".0f", "%")
 
 
@@ -42,28 +45,39 @@ def has_enough(table: pd.DataFrame, name: str) -> "pd.Series[bool]":
 
 
 def statistics_table(filters: Filters) -> None:
-    """Draw every statistic, overall and by position, beside the pool's."""
-    own, pool = (
-        {
-            row["group"] if by == "position" else "All": row
-            for by in ("all", "position")
-            for row in data.report(query, filters, by).to_dict("records")
-        }
-        for query in (results_in_both_units, pool_statistics)
-    )
-    own.pop("", None)  # Stud and draw have neither positions nor statistics.
-    rows = ["<tr><th></th>" + "".join(f"<th>{escape(position)}</th>" for position in own) + "</tr>"]
+    """Draw every statistic, overall and split, beside the pool's. Beside anonymous seats that would be the hero."""
+    split = switch("Split by", _SPLITS, key="statistics split", persist_state="session")
+    anonymous = data.report(is_pool, filters.player)
+
+    def columns(query: Callable[..., pd.DataFrame]) -> dict[str, Any]:
+        tables = {by: data.report(query, filters, by).to_dict("records") for by in ("all", split)}
+        return {"All" if by == "all" else row["group"]: row for by, rows in tables.items() for row in rows}
+
+    own, pool = columns(results_in_both_units), {} if anonymous else columns(pool_statistics)
+    own.pop("", None)  # Stud and draw have neither positions nor statistics, and a stack may be unknown.
+    unit = " bb" * (split == "depth")
+    rows = ["<tr><th></th>" + "".join(f"<th>{escape(group)}{unit * (group != 'All')}</th>" for group in own) + "</tr>"]
     for name, label in LABELS.items():
-        cells = (
-            _cell(name, row, pool.get(position), filters if position == "All" else replace(filters, position=position))
-            for position, row in own.items()
-        )
+        cells = (_cell(name, row, pool.get(group), narrowed(filters, split, group)) for group, row in own.items())
         rows.append(f"<tr><th>{escape(label)}</th>{''.join(cells)}</tr>")
     st.html(f'<div class="tr-panel tr-scroll"><table class="tr-stats">{"".join(rows)}</table></div>')
+    beside = "" if anonymous else ", and under them the same for the pool: everyone else in these hands"
     note(
-        "Each cell has the figure, its 95% interval and (its sample), and under them the same for the pool: everyone "
-        "else in these hands. Click a figure for the hands where it happened, or its interval for every chance."
+        f"Each cell has the figure, its 95% interval and (its sample){beside}. Click a figure for the hands where it "
+        "happened, or its interval for every chance."
     )
+
+
+def narrowed(filters: Filters, by: str, group: str) -> Filters:
+    """Give the filters for one position or one group of stacks."""
+    if group == "All":
+        return filters
+    if by == "position":
+        return replace(filters, position=group)
+    place, edges = DEPTHS.index(group), (0, *DEPTH_EDGES, None)
+    least = max((edges[place] or 0) * (1 + 1e-7), filters.min_stack or 0)  # A stack on an edge is in the lower group.
+    most = min(filter(None, (edges[place + 1], filters.max_stack)), default=None)
+    return replace(filters, min_stack=least or None, max_stack=most)
 
 
 def _interval(row: Mapping[Any, Any], name: str) -> str:

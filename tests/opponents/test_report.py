@@ -11,7 +11,7 @@ from theread.hands.importing import import_files
 from theread.hands.people import find_player
 from theread.opponents.report import opponent_report, report_ranges
 from theread.poker.positions import POSITIONS
-from theread.ranges.summaries import combo_weights, made_shares, range_text
+from theread.ranges.summaries import combo_weights, range_shares, range_text
 from theread.store.database import open_database
 
 
@@ -60,11 +60,11 @@ def test_a_range_as_text_reads_back_as_the_range():
     assert range_text(parse_range("AA,AhKh"), by_class=True) == "AA,AKs:0.25"
 
 
-def test_value_draws_and_air_are_counted_by_combo():
-    board, weights = (45, 21, 2), parse_range("AA,Ad3d,QsJs")  # Kd 7d 2h
-    assert made_shares(weights, board) == pytest.approx({"Value": 6 / 8, "Draws": 1 / 8, "Air": 1 / 8})
-    assert {combo.name: combo.kind for combo in combo_weights(weights, board)}["Ad3d"] == "Draws"
-    assert made_shares(weights, ()) == {}
+def test_classes_of_hand_are_counted_by_combo():
+    board, weights = (45, 21, 2), parse_range("AA,Ad3d,QsJs,KhKd")  # Kd 7d 2h
+    held = {name: share for name, share in range_shares(weights, board).items() if share}
+    assert held == pytest.approx({"Overpair": 6 / 8, "Flush draw": 1 / 8, "Air": 1 / 8})
+    assert {combo.name: combo.kind for combo in combo_weights(weights, board)}["Ad3d"] == "Flush draw"
 
 
 def test_the_grid_for_all_positions_has_every_hand_that_one_position_has(db, monkeypatch):

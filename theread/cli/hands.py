@@ -93,7 +93,7 @@ def results(
     filters: "Filters",
     by: Annotated[
         Literal["all", "money", "position", "stake", "day", "cards", "sitting", "depth", "table"],
-        typer.Option(help="One row for each.")
+        typer.Option(help="One row for each."),
     ] = "money",
     json: Json = False,
 ) -> None:
@@ -191,7 +191,9 @@ def _print_statistics(columns: dict[str, dict[Any, Any]]) -> None:
 
     def cells(name: str) -> list[str]:
         style, scale = (".1f", 100) if name in RATES else (".2f", 1) if name == "af" else ("+.1f", 1)
-        return [cell for row in columns.values() for cell in (estimate(row, name, style, scale), f"{row[name + '_n']:,}")]
+        return [
+            cell for row in columns.values() for cell in (estimate(row, name, style, scale), f"{row[name + '_n']:,}")
+        ]
 
     rows = [(label + " %" * (name in RATES), *cells(name)) for name, label in LABELS.items()]
     print_table(("", *(title for name in columns for title in (name, "n"))), rows)

@@ -233,7 +233,9 @@ def _print_report(report: "OpponentReport") -> None:
         for found in (own, pool)[: 2 - anonymous]:
             shares = list(map(words.share_text, found.shares, found.low, found.high))
             columns += [[f"{alpha:.1f}" for alpha in found.alpha], shares]
-        print_table(("", "α", "Share %", "Pool α", "Share %")[: 1 + len(columns)], zip(CATEGORY_LABELS, *columns, strict=True))
+        print_table(
+            ("", "α", "Share %", "Pool α", "Share %")[: 1 + len(columns)], zip(CATEGORY_LABELS, *columns, strict=True)
+        )
     if report.alphas.spots:
         _paragraph(words.ALPHA_NOTE)
     say()

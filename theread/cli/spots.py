@@ -120,7 +120,14 @@ def _print_shares(asked: "Asked", rows: list[dict[Any, Any]]) -> None:
         return " / ".join(f"{row[prefix + share]:.0%}" for share in SHARES) if row["solves"] else NO_DATA
 
     print_table(
-        (" / ".join(asked.by), "n", *(f"{title} %" for title in titles.values()), "Bluff needs", "Baseline", "In these"),
+        (
+            " / ".join(asked.by),
+            "n",
+            *(f"{title} %" for title in titles.values()),
+            "Bluff needs",
+            "Baseline",
+            "In these",
+        ),
         [
             (
                 row["group"],
@@ -162,7 +169,11 @@ def _holdings(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> No
         return say(f"No hold'em decision fits: {asked.spot}.")
 
     def cell(share: Any) -> str:
-        return NO_DATA if share["value"] is None else "{:.0f} ({:.0f}-{:.0f})".format(*(100 * share[end] for end in ("value", "low", "high")))
+        return (
+            NO_DATA
+            if share["value"] is None
+            else "{:.0f} ({:.0f}-{:.0f})".format(*(100 * share[end] for end in ("value", "low", "high")))
+        )
 
     rows = [(name, *(cell(each.shares[name]) for each in found)) for name in found[0].shares]
     rows.append(("Sampled, and seen", *(f"{each.sampled:,} of {each.n:,}, {each.seen:,}" for each in found)))
@@ -178,4 +189,8 @@ def _hands(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> None:
     if json:
         return print_json_lines(rows)
     columns = ("id", "index", "name", "position", "cards", "board", "action")
-    print_table(("Hand", "Index", "Player", "Seat", "Cards", "Board", "Did"), [[row[name] for name in columns] for row in rows], left=7)
+    print_table(
+        ("Hand", "Index", "Player", "Seat", "Cards", "Board", "Did"),
+        [[row[name] for name in columns] for row in rows],
+        left=7,
+    )

@@ -138,15 +138,16 @@ def _ask(offers: list["Offer"]) -> "Offer | None":
 def _explain(question: "Question", situation: "Situation", answer: "Answer", strategy: "RangeStrategy | None") -> None:
     from theread.grading.answers import shown_advice
     from theread.grading.words import signed
-    from theread.ranges.summaries import category_shares, made_shares
+    from theread.ranges.summaries import range_shares
     from theread.train.words import verdict, whole_range, why_dealt
 
     spot, advice = situation.spot, shown_advice(answer)
     say(f"{verdict(spot, answer)}. {advice.why} {advice.read}")
     for seat in spot.opponents:
         weights = situation.ranges[seat]
-        shares = made_shares(weights, spot.board) or category_shares(weights)
-        say(f"{situation.names[seat]}'s range: " + ", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
+        shares = range_shares(weights, spot.board)
+        held = (f"{name} {share:.0%}" for name, share in shares.items() if share >= 0.005)
+        say(f"{situation.names[seat]}'s range: {'; '.join(held)}")
     rows = [
         (label, tag, f"{each.share:.0%}", signed(each.baseline), signed(each.against))
         for label, each, tag in advice.rows

@@ -163,6 +163,21 @@ def fit_status(db: Engine) -> FitStatus:
     return FitStatus(chosen_model(db), summary, withdrawn or unusable, due)
 
 
+def fit_history(db: Engine) -> list[dict[str, Any]]:
+    """List every fit's summary, the oldest first. Its gain over the model before it is in bits a seat."""
+    rows = []
+    with db.connect() as connection:
+        for seq in sorted(
+            at for each in (ADOPTED, REJECTED) for at in log.positions(connection, each, events.MODEL_FITTED)
+        ):
+            event = log.at(connection, seq)
+            assert event
+            said, gain = event.payload | {"parameters": None}, event.payload["gain"] or {}
+            ends = {f"gain_{name}": gain.get(name) for name in ("low", "high", "n")}
+            rows.append(said | {"made_at": event.recorded_at, "gain": gain.get("mean")} | ends)
+    return rows
+
+
 def describe_fit(summary: dict[str, Any]) -> list[str]:
     """Put a fit's summary into sentences."""
     if summary["method"] == "shipped":

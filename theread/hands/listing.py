@@ -27,7 +27,7 @@ _OF_HAND = (
     "pot_bb", "board", "showdown", "local_time",
 )  # fmt: skip
 _OF_SEAT = ("name", "position", "cards", "net")
-_COLUMNS = [*_OF_HAND, *_OF_SEAT, "net_bb"]
+ROW_COLUMNS = [*_OF_HAND, *_OF_SEAT, "net_bb"]
 
 
 def log_position(db: Engine) -> int:
@@ -46,7 +46,7 @@ def hand_page(db: Engine, filters: Filters, page: int = 0, size: int = 50, order
     """Give `hand_rows` as a table."""
     import pandas as pd  # It is slow to load, and the command that lists hands never comes here.
 
-    return pd.DataFrame(hand_rows(db, filters, page, size, order), columns=_COLUMNS)
+    return pd.DataFrame(hand_rows(db, filters, page, size, order), columns=ROW_COLUMNS)
 
 
 def hand_rows(

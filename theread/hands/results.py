@@ -205,7 +205,8 @@ def _grouped(selection: Selection, seats: str, by: Grouping) -> tuple[str, Calla
     else:
         named = {number: kind_of_game(of) if by == "table" else getattr(of, by) for number, of in tables.kinds.items()}
         names = sorted(set(named.values()))
-        key = f"CASE kind WHEN -1 THEN -1 {' '.join(f'WHEN {kind} THEN {names.index(named[kind])}' for kind in named)} END"
+        cases = " ".join(f"WHEN {kind} THEN {names.index(name)}" for kind, name in named.items())
+        key = f"CASE kind WHEN -1 THEN -1 {cases} END"
         if by == "table":
             key = f"{len(TABLES)} * {key} + {group_by_edges('players', TABLE_EDGES)}"
             names = [f"{game}, {'heads-up' if size == '2' else f'{size} players'}" for game in names for size in TABLES]

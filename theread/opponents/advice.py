@@ -1,7 +1,7 @@
 """Advice names a player's style and how to exploit it. It says a thing only where the whole 95% interval does."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from theread.opponents.bets import AIR, RIVER, Makeup
 from theread.poker.bet_sizes import ALL_SIZES, SIZE_LABELS

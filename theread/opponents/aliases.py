@@ -42,7 +42,9 @@ def likely_aliases(db: Engine) -> list[Alias]:
             if 1 < len(rows) <= MOST_OF_A_NAME and len({_nickname(row.name) for row in rows}) <= MOST_SPELLINGS
         ]
         names = {row.id for rows in groups for row in rows}
-        met = {(person.get(a, a), person.get(b, b)) for a, b in sat_together(tables, {*names, *person, *person.values()})}
+        met = {
+            (person.get(a, a), person.get(b, b)) for a, b in sat_together(tables, {*names, *person, *person.values()})
+        }
         counted = tables.rows(f"""
             SELECT player, count(*), sum(taken & {VPIP}) / greatest(sum(chances & {VPIP}), 1)
             FROM {tables.seats} WHERE {among("player", names)} GROUP BY player

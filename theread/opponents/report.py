@@ -134,7 +134,9 @@ def judged(report: OpponentReport, row: Makeup) -> str | None:
     return None if by_outcome(report.filters) else advice.verdict(row)
 
 
-def report_ranges(db: Engine, filters: Filters, model: ModelName, street: str | None = None) -> tuple[int, list[LineRange]]:
+def report_ranges(
+    db: Engine, filters: Filters, model: ModelName, street: str | None = None
+) -> tuple[int, list[LineRange]]:
     """Give the size of a seeded sample of the player's hold'em hands, and their range after each line taken in it.
 
     The holdings shown come from all their hands, since a sample would miss most of the few that there are. The classic

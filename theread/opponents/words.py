@@ -80,7 +80,12 @@ def other_tables(report: OpponentReport) -> str:
 def baseline_rows(scanned: Scan) -> list[tuple[str, str, str, str]]:
     """Fill the columns of BASELINE_TITLES."""
     return [
-        (deed(each).capitalize(), share_text(each.share, each.low, each.high), f"{100 * each.baseline:.0f}", f"{each.n:,}")
+        (
+            deed(each).capitalize(),
+            share_text(each.share, each.low, each.high),
+            f"{100 * each.baseline:.0f}",
+            f"{each.n:,}",
+        )
         for each in scanned.common
     ]
 

@@ -177,7 +177,9 @@ def posteriors(hand: Hand, model: RangeModel, decisions: Sequence[Decision] | No
     return [update.after for update in updates(hand, model, decisions) if update.seat is not None]
 
 
-def seat_posteriors(hand: Hand, model: RangeModel, seat: int, street: int | None = None) -> list[tuple[Decision, Weights]]:
+def seat_posteriors(
+    hand: Hand, model: RangeModel, seat: int, street: int | None = None
+) -> list[tuple[Decision, Weights]]:
     """Give each decision of one seat, or each on one street, with its range after it."""
     decisions = view.decisions(hand)
     own = [at for at, made in enumerate(decisions) if made.spot.seat == seat and street in (None, made.spot.street)]

@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from theread.engine.arrays import Ints, Weights
-from theread.engine.combos import COMBOS, unblocked
+from theread.engine.combos import COMBOS, combo_index, unblocked
+from theread.engine.ranks import current_ranks
 from theread.ranges.boards import BITS, CONNECTED, DRAW, HIGHEST, OUTS, VALUE, holding_classes
 
 HAND_CLASSES = (
@@ -70,3 +71,15 @@ def class_shares(weights: Weights, board: tuple[int, ...]) -> Weights:
     """Give each of HAND_CLASSES' share of the part of a range that the board leaves."""
     sums = np.bincount(hand_classes(board) + 1, weights, len(HAND_CLASSES) + 1)[1:]
     return np.asarray(sums / sums.sum(), dtype=np.float64)
+
+
+def against_hand(weights: Weights, board: tuple[int, ...], hole: tuple[int, int]) -> tuple[str, float, float] | None:
+    """Give a hand's class, and the shares of a range that beat it and tie with it as the board stands.
+
+    The combos that hold one of its cards are left out. If that is all of them, there is no answer.
+    """
+    own, left, ranks = combo_index(*hole), weights * unblocked((*board, *hole)), current_ranks(board)
+    if not left.any() or ranks[own] < 0:
+        return None
+    beats, ties = (float(left[marked].sum() / left.sum()) for marked in (ranks > ranks[own], ranks == ranks[own]))
+    return HAND_CLASSES[hand_classes(board)[own]], beats, ties

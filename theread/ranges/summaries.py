@@ -6,20 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from theread.engine.arrays import Weights
-from theread.engine.combos import CLASS_NAMES, CLASS_OF, COMBO_NAMES, combo_index, unblocked
+from theread.engine.combos import CLASS_NAMES, CLASS_OF, COMBO_NAMES, combo_index
 from theread.equity.notation import format_range
 from theread.poker import cards
-from theread.ranges.boards import holding_classes, holding_shares
 from theread.ranges.categories import CATEGORY_LABELS, category_weights
-
-HOLDING_LABELS = ("Value", "Draws", "Air")
+from theread.ranges.hand_classes import HAND_CLASSES, class_shares, hand_classes
 
 
 class Combo(NamedTuple):
     name: str
     cell: str
     share: float
-    kind: str  # It is one of HOLDING_LABELS, or empty before the flop.
+    kind: str  # It is one of HAND_CLASSES, or empty before the flop.
 
 
 class Cell(NamedTuple):
@@ -52,19 +50,18 @@ def class_name(holding: str) -> str | None:
 
 def combo_weights(weights: Weights, board: Sequence[int]) -> list[Combo]:
     """Give every combo that the range holds, the likeliest first."""
-    kinds, shares = holding_classes(tuple(board)) if 3 <= len(board) <= 5 else None, weights / weights.sum()
+    kinds, shares = hand_classes(tuple(board)) if 3 <= len(board) <= 5 else None, weights / weights.sum()
     return [
-        Combo(COMBO_NAMES[i], CLASS_NAMES[CLASS_OF[i]], shares[i], "" if kinds is None else HOLDING_LABELS[kinds[i]])
+        Combo(COMBO_NAMES[i], CLASS_NAMES[CLASS_OF[i]], shares[i], "" if kinds is None else HAND_CLASSES[kinds[i]])
         for i in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)].tolist()
     ]
 
 
-def made_shares(weights: Weights, board: Sequence[int]) -> dict[str, float]:
-    """Give value, draws and air in the part of a range that the board leaves, or nothing before the flop."""
+def range_shares(weights: Weights, board: Sequence[int]) -> dict[str, float]:
+    """Give the categories before the flop, and after it the classes of hand in what the board leaves of a range."""
     if not 3 <= len(board) <= 5:
-        return {}
-    shares = holding_shares(weights * unblocked(board), board)
-    return dict(zip(HOLDING_LABELS, (shares / shares.sum()).tolist(), strict=True))
+        return category_shares(weights)
+    return dict(zip(HAND_CLASSES, class_shares(weights, tuple(board)).tolist(), strict=True))
 
 
 def range_text(weights: Weights, by_class: bool = False) -> str:

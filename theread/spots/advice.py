@@ -27,7 +27,9 @@ def adjustment(found: Finding) -> str:
     yours = f"{_SIZES.get(parts.get('size', ''), '')}{parts['street']} {_noun(parts['facing'])}s"
     if found.action == "fold":
         return f"Bluff more with {yours}" if more else f"Bluff less with {yours}, and go thinner for value"
-    return f"Go on with more hands when they raise your {yours}" if more else f"Believe them when they raise your {yours}"
+    return (
+        f"Go on with more hands when they raise your {yours}" if more else f"Believe them when they raise your {yours}"
+    )
 
 
 def deed(found: Finding) -> str:
@@ -83,7 +85,11 @@ def _before_the_flop(found: Finding) -> str:
     facing, own, more = found.spot.parts["facing"], found.spot.parts["own_line"], found.more
     if found.action == "call":
         if facing in ("unopened", "limp"):
-            return "Raise a wider range to isolate their limps" if facing == "unopened" else "Raise over their limps behind"
+            return (
+                "Raise a wider range to isolate their limps"
+                if facing == "unopened"
+                else "Raise over their limps behind"
+            )
         return f"Bet and squeeze wider for value against their cold calls of {facing}s"
     if found.action == "raise":
         raises = "limp-raises" if (facing, own) == ("open", "call") else f"{_RAISES.get(facing, 're-raise')}s"
@@ -93,7 +99,9 @@ def _before_the_flop(found: Finding) -> str:
     if facing == "open":
         size = _SIZES.get(found.spot.parts.get("size", ""), "")
         if own == "call":
-            return "Raise their limps with more bluffs" if more else "Raise their limps bigger, with hands that flop well"
+            return (
+                "Raise their limps with more bluffs" if more else "Raise their limps bigger, with hands that flop well"
+            )
         if more:
             return "Steal their big blind more often" + f" with {size}opens" * bool(size)
         return f"Drop your worst {size}steals against their big blind, and bet for value after it"

@@ -11,7 +11,7 @@ from sqlalchemy import Engine
 from theread import intervals
 from theread.engine.arrays import Weights
 from theread.hands.filters import Filters, kind_of_game
-from theread.hands.listing import seat_rows
+from theread.hands.listing import ROW_COLUMNS, seat_rows
 from theread.hands.tables import among
 from theread.poker.steps import ACTIONS, BET, CALL, CHECK, FOLD, RAISE
 from theread.spots import baseline
@@ -19,6 +19,7 @@ from theread.spots.baseline import SHARES
 from theread.spots.situations import PARTS, SpotFilter
 from theread.spots.who import Decisions, Who, is_biased
 from theread.store import log
+from theread.store.rows import batched
 
 TAKEN = {
     "fold": among("action", [FOLD]),
@@ -26,6 +27,7 @@ TAKEN = {
     "raise": among("action", [BET, RAISE]),
 }
 MOST_GROUPS, MOST_SOLVES = 5000, 20_000
+HAND_COLUMNS = [*ROW_COLUMNS, "index", "action"]
 FEWEST_SOLVES = 5  # With fewer, the baseline is not given.
 COUNTS = ", ".join(f'count_if({taken})::DOUBLE AS "{share}"' for share, taken in TAKEN.items())
 _RESULTS = ", ".join(
@@ -114,10 +116,9 @@ def solving(db: Engine, wanted: list[Solve]) -> Iterator[tuple[Solve, Weights | 
 
     for solve in wanted:
         with db.connect() as connection:
-            if (hand := log.live_hands(connection, [solve.ref]).get(solve.ref)) is None:
-                continue
-            rake = stake_rake(connection, hand.site, stake_name(hand), hand.simulated)
-        yield solve, baseline.solved_shares(hand, solve.idx, rake)
+            hand = log.live_hands(connection, [solve.ref]).get(solve.ref)
+            rake = hand and stake_rake(connection, hand.site, stake_name(hand), hand.simulated)
+        yield solve, baseline.solved_shares(hand, solve.idx, rake) if hand and rake else None
 
 
 def spot_hands(db: Engine, asked: Asked, taken: str | None, limit: int, skip: int = 0) -> list[dict[str, Any]]:
@@ -128,7 +129,7 @@ def spot_hands(db: Engine, asked: Asked, taken: str | None, limit: int, skip: in
             SELECT ref, seat, idx, action {decisions.within(asked.spot, TAKEN[taken] if taken else "true")}
             ORDER BY time DESC, lot DESC, idx LIMIT {limit:d} OFFSET {skip:d}
         """)
-        rows = seat_rows(connection, [row[:2] for row in found])
+        rows = [row for page in batched(found, 5000) for row in seat_rows(connection, [each[:2] for each in page])]
     return [
         row | {"index": index, "action": ACTIONS[action]} for row, (*_, index, action) in zip(rows, found, strict=True)
     ]

@@ -28,9 +28,9 @@ from theread.store import log
 
 USUAL_SAMPLE, MOST_SAMPLED = 150, 20_000  # decisions for each action
 METHOD = (
-    "These are shares of a seeded sample of all the hands, shown or not. A hand whose cards were seen counts as it was, "
-    "and any other as the model's range at its end. The 95% intervals are for the sampling alone, so trust a column "
-    "less where few cards were seen."
+    "These are shares of a seeded sample of all the hands, shown or not. A hand whose cards were seen counts as it "
+    "was, and any other as the model's range at its end. The 95% intervals are for the sampling alone, so trust a "
+    "column less where few cards were seen."
 )
 _COLUMNS = ["action", "holding", "share", "low", "high", "sampled", "seen", "n"]
 

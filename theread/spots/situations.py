@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
@@ -51,6 +52,11 @@ class Part:
     def codes(self, name: str) -> list[int]:
         return [self.names.index(each) for each in self.groups.get(name, (name,))]
 
+    def takes(self, typed: str) -> bool:
+        with suppress(ValueError):
+            return bool(self.spelled(typed))
+        return False
+
     def name_of(self, code: int) -> str:
         return self.names[code] if code >= 0 else NONE
 
@@ -86,11 +92,12 @@ def _renamed(names: Iterable[str]) -> tuple[str, ...]:
 
 
 _SEATS = {"early": POSITIONS[:-4], "late": ("CO", "BTN"), "blinds": ("SB", "BB"), "not-bb": POSITIONS[:-1]}
+_RAISED = {"any raised": POT_TYPES[2:-1]}
 _BETS, _RAISES = _renamed(BET_NAMES), (*PREFLOP_FACING[2:], *_renamed(FACING[-3:]))
 _MOVES, _MULTIWAY = ACTIONS[1:], {"multiway": ("3", "4+")}
 PARTS: dict[str, Part] = {
     "street": Part("Street", "street", STREETS, groups={"postflop": STREETS[1:]}),
-    "pot_type": Part("Pot type", "pot_type", ("unopened", *POT_TYPES[1:]), "{} pot"),
+    "pot_type": Part("Pot type", "pot_type", ("unopened", *POT_TYPES[1:]), "{} pot", _RAISED),
     "facing": Part("Facing", "facing", _renamed(FACING), "facing {}", {"bet": _BETS, "raise": _RAISES}),
     "size": Part("Size faced", "size", FIRST_BETS, "{} size", {"large": FIRST_BETS[2:]}),
     "can": Part("Could make a", "can", _BETS, "chance of a {}"),

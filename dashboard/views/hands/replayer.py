@@ -36,6 +36,7 @@ from theread.hands import replayer
 from theread.hands.fits import learned_model, named_model
 from theread.hands.replayer import Frame, Price, decisions_of, price, range_change
 from theread.poker import words
+from theread.poker.cards import known
 from theread.poker.games import GAMES, HOLDEM
 from theread.poker.hand import Hand
 from theread.poker.positions import positions
@@ -270,7 +271,8 @@ def _range_panel(
             "This is the range that missed, as the audit read it from a fit on earlier hands. The real hand is marked."
         )
         return
-    show_range(before, now, board, class_name(holding))
+    viewer = played[-1].table.seats[st.session_state.viewer]
+    show_range(before, now, board, class_name(holding), known(viewer.cards) if focus != st.session_state.viewer else ())
     if doubt and model_in_view() == "learned":
         notice(doubt)
     with toolbar():

@@ -9,7 +9,7 @@ from theread.dashboard.data import current_filters
 from theread.dashboard.links import page_url
 from theread.dashboard.views.leaks import habits, mistakes, preflop, regressions
 from theread.dashboard.widgets.blocks import empty_state, heading, notice, switch, toolbar
-from theread.dashboard.widgets.filters import filter_bar
+from theread.dashboard.widgets.filters import filter_bar, mention_blend
 from theread.dashboard.widgets.people import hero_notices
 from theread.grading.grades import count_valued
 from theread.hands.filters import Filters, choices
@@ -63,6 +63,8 @@ def show_nothing(report: LeakReport) -> None:
 
 view = chosen_view()
 chosen = Filters() if view == TRAIN else filter_bar(no_player="The hero")
+if view != TRAIN:
+    mention_blend(chosen)
 if view != TRAIN and chosen.player is None:
     hero_notices()
 found = (

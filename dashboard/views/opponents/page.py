@@ -5,14 +5,14 @@ import streamlit as st
 from sqlalchemy import Engine
 
 from theread.dashboard import data
-from theread.dashboard.links import page_url, player_url, setting_url
-from theread.dashboard.widgets.blocks import empty_state, heading, list_html, name_html, note, toolbar
+from theread.dashboard.links import page_button, page_url, player_url, setting_url
+from theread.dashboard.widgets.blocks import empty_state, heading, list_html, name_html, note, notice, toolbar
 from theread.dashboard.widgets.downloads import export_button
 from theread.dashboard.widgets.filters import filter_bar, require_hands
 from theread.dashboard.widgets.fits import fit_jobs_panel
 from theread.dashboard.widgets.people import who_is_who_button, who_is_who_page
 from theread.dashboard.widgets.statistics import has_enough, statistic_tile
-from theread.hands.filters import Filters
+from theread.hands.filters import Filters, blend_notice
 from theread.hands.results import LABELS, player_table
 from theread.store.rows import caseless
 
@@ -23,7 +23,7 @@ PAGE_SIZE = 50
 
 
 def listing(db: Engine, filters: Filters) -> pd.DataFrame:
-    table = player_table(db, filters)
+    table = player_table(db, filters, STATISTICS[:3])
     source = table["site"].where(~table["simulated"].astype(bool), "Simulated")
     return table.assign(site=source.where(~table["pool"].astype(bool), "Pool · " + source.astype(str)))
 
@@ -59,6 +59,8 @@ def players_html(table: pd.DataFrame, by: str, falling: bool) -> str:
 
 def show_list() -> None:
     filters = filter_bar()
+    if blend := data.report(blend_notice, filters):
+        notice(f"{blend} The filter above can part them.")
     fit_jobs_panel()
     table = data.report(listing, filters)
     if table.empty:
@@ -66,6 +68,7 @@ def show_list() -> None:
         return
     order = ORDERS[st.session_state.get("opponents order", ORDERS.index(("hands", True)))]
     typed = caseless(st.session_state.get("find opponent", "").strip())
+    table = table[table["hands"] >= (st.session_state.get("fewest hands") or 0)]
     found = in_order(table[[typed in caseless(name) for name in table["name"]]] if typed else table, *order)
     with toolbar():
         heading("Opponents", f"{len(found):,} found. Click a heading to sort, or a row for that player's report.")
@@ -73,10 +76,15 @@ def show_list() -> None:
             "Find a player", key="find opponent", placeholder="Find a player", icon=":material/search:",
             label_visibility="collapsed", width=190, persist_state="session",
         )  # fmt: skip
+        st.number_input(
+            "Least hands", 0, value=None, step=50, key="fewest hands", placeholder="Least hands",
+            label_visibility="collapsed", width=140, persist_state="session",
+        )  # fmt: skip
+        page_button("Sheet", "print", "opponents", view="sheet")
         who_is_who_button()
         export_button(filters, ["players"])
     if found.empty:
-        empty_state("No player has that name", "Shorten the search, or loosen the filters.")
+        empty_state("No player fits", "Shorten the search, ask for fewer hands, or loosen the filters.")
         return
     pages, rows = -(-len(found) // PAGE_SIZE), st.container()
     key = f"players {hash((filters, order, typed, pages))}"
@@ -89,6 +97,10 @@ names = require_hands().players
 wanted = st.query_params.get("player", "")[:20]
 if st.query_params.get("view") == "who":
     who_is_who_page()
+elif st.query_params.get("view") == "sheet":
+    from theread.dashboard.views.opponents.sheet import show_sheet
+
+    show_sheet(names)
 elif not wanted:
     show_list()
 elif wanted.isdecimal() and int(wanted) in names:

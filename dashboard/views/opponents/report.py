@@ -10,6 +10,7 @@ from theread.dashboard.links import back_button, page_button
 from theread.dashboard.views.opponents.report_html import (
     advice_html,
     alpha_html,
+    baseline_html,
     bets_html,
     evidence_html,
     file_name,
@@ -22,6 +23,7 @@ from theread.dashboard.widgets.blocks import (
     heading,
     menu,
     note,
+    note_html,
     notice,
     section,
     shortlist,
@@ -31,7 +33,7 @@ from theread.dashboard.widgets.blocks import (
 from theread.dashboard.widgets.downloads import export_button
 from theread.dashboard.widgets.filters import filter_bar
 from theread.dashboard.widgets.fits import fit_jobs_panel, model_in_view, model_switch
-from theread.dashboard.widgets.ranges import bars_html, grid_html
+from theread.dashboard.widgets.ranges import bars_html, classes_html, grid_html
 from theread.dashboard.widgets.statistics import statistic_tile, statistic_url, statistics_table
 from theread.hands.filters import Filters
 from theread.opponents import words
@@ -43,7 +45,7 @@ from theread.poker.view import LINES
 from theread.ranges.summaries import category_shares, likeliest_combos, range_text
 
 TILES = ("vpip", "pfr", "three_bet", "fold_to_three_bet", "c_bet", "wtsd", "af", "bb_per_100")
-VIEWS = ("Ranges", "Value and bluffs", "α against the pool", "Statistics", "Evidence")
+VIEWS = ("Ranges", "Value and bluffs", "α against the pool", "Statistics", "Evidence", "Against the baseline")
 FEWEST_HANDS = 10  # With fewer, the grid carries a warning.
 
 
@@ -58,6 +60,7 @@ def player_report(player: int, names: Mapping[int, str]) -> None:
         else:
             heading(names[player])
         page_button("See these hands", "playing_cards", "hands", of=player)
+        page_button("Spots", "filter_alt", "spots", who=player, view="scan")
         page_button("Results", "monitoring", "overview", of=player)
         export_button(filters, ["seats", "decisions", "players"])
     fit_jobs_panel()
@@ -83,6 +86,9 @@ def player_report(player: int, names: Mapping[int, str]) -> None:
         _alphas(reports)
     elif view == VIEWS[4]:
         _evidence(reports)
+    elif view == VIEWS[5]:
+        for found in _side_by_side(reports):
+            st.html(baseline_html(found) or note_html(words.no_advice(found)))
     elif other is None and report:
         statistics_table(filters)
     else:
@@ -119,9 +125,9 @@ def _summary(name: str, report: OpponentReport | None, alone: bool) -> None:
     figures((*statistic_tile(report.row, name), statistic_url(report.filters, name)) for name in TILES)
     if changed := words.change(report):
         notice(changed)
-    if report.cautions:
-        notice(" ".join(report.cautions))
-    st.html(advice_html(report))
+    if cautions := list(filter(None, [words.other_tables(report), *report.cautions])):
+        notice(" ".join(cautions))
+    st.html(advice_html(report, linked=True))
 
 
 def _side_by_side(reports: Sequence[OpponentReport | None]) -> Iterator[OpponentReport]:
@@ -159,7 +165,7 @@ def _alphas(reports: Sequence[OpponentReport | None]) -> None:
     )  # fmt: skip
     for report in _side_by_side(reports):
         if found := report.alphas.spots.get(spot or OVERALL):
-            st.html(alpha_html(*found, report.alphas.pool_players))
+            st.html(alpha_html(report, *found))
         else:
             empty_state("No hands played this way", "Choose another spot, or loosen the filters.")
     note(words.ALPHA_NOTE)
@@ -176,7 +182,7 @@ def _ranges(whose: Sequence[tuple[str, Filters]]) -> None:
         )
         street = st.segmented_control("Street", STREETS, default=STREETS[0], required=True, format_func=str.title)
     narrowed = [replace(filters, position=None if position == "All" else position) for _, filters in whose]
-    sizes, found = zip(*(data.report(report_ranges, filters, model) for filters in narrowed), strict=True)
+    sizes, found = zip(*(data.report(report_ranges, filters, model, street) for filters in narrowed), strict=True)
     taken = [{entry.line: entry for entry in entries if entry.street == street} for entries in found]
     lines = [line for line in LINES if any(line in own for own in taken)]
     if not lines:
@@ -212,7 +218,7 @@ def _range_details(entry: LineRange, size: int, model: str) -> None:
     seen = "seen hands, since the sample has none"
     over = seen if entry.outside_sample else f"of the {size:,} sampled hands"
     note(f"The {model} model's mean read over {entry.hands:,} {over}.{few}")
-    st.html(bars_html(category_shares(entry.weights)))
+    st.html(classes_html(entry.class_shares) if entry.class_shares else bars_html(category_shares(entry.weights)))
     note(f"90% of it lies in {likeliest_combos(entry.weights):,} combos.")
     note(f"Hands marked as seen, in the sample or not: {entry.shown.total():,}. Those from showdowns lean strong.")
     st.code(range_text(entry.weights, by_class=True), language=None)

@@ -4,19 +4,24 @@ import re
 from collections.abc import Sequence
 from datetime import date
 from html import escape
+from itertools import zip_longest
 
+from theread.dashboard.links import spot_url
 from theread.dashboard.theme import style_html
-from theread.dashboard.widgets.blocks import heading_html, note_html, notice_html
+from theread.dashboard.widgets.blocks import heading_html, link_html, name_html, note_html, notice_html
 from theread.dashboard.widgets.ranges import grid_html
 from theread.dashboard.widgets.statistics import statistic_tile
 from theread.hands.results import LABELS
 from theread.opponents import words
+from theread.opponents.advice import MOST_ADVICE
 from theread.opponents.alpha import Alpha
 from theread.opponents.report import LineRange, OpponentReport
 from theread.poker.bet_sizes import ALL_SIZES
 from theread.ranges.categories import CATEGORY_LABELS
 from theread.ranges.summaries import range_text
 
+MOST_ON_A_SHEET, _ADVICE_ON_A_SHEET = 30, 3
+_ON_A_SHEET = ("vpip", "pfr", "limp", "three_bet", "fold_to_three_bet", "c_bet", "fold_to_c_bet", "wtsd")
 _TONES = {"Call": "good", "Fold": "bad"}
 _SAVED_STYLE = """
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
@@ -29,18 +34,48 @@ h4 { margin: .4rem 0 .2rem; }
 .grids { grid-template-columns: repeat(auto-fill, minmax(min(100%, 21rem), 1fr)); }
 :is(.pairs, .grids) > * { min-width: 0; break-inside: avoid; }
 code { font-size: .8rem; overflow-wrap: anywhere; user-select: all; }
+.cards { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 30rem), 1fr)); gap: .6rem; }
+.card { padding: .5rem .8rem; font-size: .85rem; line-height: 1.35; break-inside: avoid; }
+.card :is(h2, p, ul) { margin: .15rem 0; }
+.card h2 { font-size: 1.1rem; overflow-wrap: anywhere; }
+.card ul { padding-left: 1.1rem; }
+.tiles { display: grid; grid-template-columns: repeat(4, 1fr); gap: .2rem; margin: .3rem 0; }
+.tiles span { display: grid; }
+.tiles small { color: var(--muted); }
 * { print-color-adjust: exact; }
 """
 
 
 def report_page(players: Sequence[tuple[OpponentReport, int, Sequence[LineRange]]], model: str) -> str:
     """Each player has a report and the result of `report_ranges`. The file has no script, and fetches nothing."""
-    title = escape(" and ".join(report.row["name"] for report, _, _ in players))
     body = "<hr>".join(_player_html(report, model, sampled, lines) for report, sampled, lines in players)
+    return _page(" and ".join(report.row["name"] for report, _, _ in players), body)
+
+
+def sheet_page(reports: Sequence[OpponentReport]) -> str:
+    """Give each player a card with what matters at the table."""
+    cards = []
+    for report in reports:
+        tiles = "".join(
+            f"<span><small>{label}</small><b>{value}</b><small>{detail}</small></span>"
+            for label, value, detail in (statistic_tile(report.row, name) for name in _ON_A_SHEET)
+        )
+        said = _exploits_html(report.exploits[:_ADVICE_ON_A_SHEET]) or note_html(words.no_advice(report))
+        detail = " · ".join([words.subtitle(report), *words.labels(report)])
+        cards.append(
+            f'<div class="tr-panel card"><h2>{name_html(report.row["name"])}</h2>{note_html(detail)}'
+            f'<div class="tiles">{tiles}</div>{said}<p><b>{words.RIVER_QUESTION}</b> {escape(report.river)}</p>'
+            f"{''.join(map(note_html, filter(None, [words.other_tables(report), words.change(report)])))}</div>"
+        )
+    about = f"{date.today()}. Under each figure are its 95% interval and its sample. {words.filters_in_use(reports[0])}"
+    return _page("Opponents", f'{heading_html("Opponents", about)}<div class="cards">{"".join(cards)}</div>')
+
+
+def _page(title: str, body: str) -> str:
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
-        f'<meta name="viewport" content="width=device-width"><title>{title} · The Read</title>{style_html()}'
+        f'<meta name="viewport" content="width=device-width"><title>{escape(title)} · The Read</title>{style_html()}'
         f'<style>{_SAVED_STYLE}</style></head><body class="stApp">{body}</body></html>\n'
     )
 
@@ -55,15 +90,17 @@ def _player_html(report: OpponentReport, model: str, sampled: int, lines: Sequen
     parts = [
         heading_html(report.row["name"], words.subtitle(report), words.labels(report)),
         note_html(filters) if (filters := words.filters_in_use(report)) else "",
-        *map(notice_html, filter(None, [words.change(report), *report.cautions])),
+        *map(notice_html, filter(None, [words.change(report), words.other_tables(report), *report.cautions])),
         advice_html(report),
         f"<h2>Statistics</h2>{statistics_html(report)}",
     ]
+    if compared := baseline_html(report):
+        parts += ["<h2>Against the baseline</h2>", compared]
     if report.bets:
         parts += ["<h2>Value, draws and air</h2>", bets_html(report), note_html(words.BETS_NOTE)]
     if report.alphas.spots:
         tables = "".join(
-            f"<div><h4>{spot.capitalize()}</h4>{alpha_html(own, pool, report.alphas.pool_players)}</div>"
+            f"<div><h4>{spot.capitalize()}</h4>{alpha_html(report, own, pool)}</div>"
             for spot, (own, pool) in report.alphas.spots.items()
         )
         parts += ["<h2>α against the pool</h2>", note_html(words.ALPHA_NOTE), f'<div class="pairs">{tables}</div>']
@@ -75,23 +112,37 @@ def _player_html(report: OpponentReport, model: str, sampled: int, lines: Sequen
     return "".join(parts)
 
 
-def advice_html(report: OpponentReport) -> str:
-    said = "".join(
-        "<li><b>{}.</b> {}</li>".format(*map(escape, sentence.split(". ", 1))) for sentence in report.exploits
-    )
+def advice_html(report: OpponentReport, linked: bool = False) -> str:
+    """If ``linked``, each adjustment from the scan leads to its spot."""
+    found = report.scanned.findings[:MOST_ADVICE] if linked else ()
+    said = _exploits_html(report.exploits, [spot_url(report.filters.player, each.spot) for each in found])
     return (
         f'<div class="tr-advice"><div class="tr-panel"><h3>How to exploit them</h3>'
-        f"{f'<ul>{said}</ul>' if said else f'<p>{words.NO_ADVICE}</p>'}</div>"
+        f"{said or f'<p>{words.no_advice(report)}</p>'}</div>"
         f'<div class="tr-panel"><h3>{words.RIVER_QUESTION}</h3><p>{escape(report.river)}</p></div></div>'
     )
 
 
+def _exploits_html(exploits: Sequence[str], urls: Sequence[str] = ()) -> str:
+    said = "".join(
+        f"<li>{link_html(url, f'<b>{escape(title)}.</b>')} {escape(why)}</li>"
+        for (title, why), url in zip_longest((each.split(". ", 1) for each in exploits), urls[: len(exploits)])
+    )
+    return said and f"<ul>{said}</ul>"
+
+
 def statistics_html(report: OpponentReport) -> str:
-    rows = []
+    """Beside a pool of anonymous seats, everyone else is only the hero, so that column is left out."""
+    rows, columns = [], (report.row, report.pool)[: 2 - report.row["pool"]]
     for name, label in LABELS.items():
-        tiles = (statistic_tile(row, name) if row else ("", "–", "") for row in (report.row, report.pool))
+        tiles = (statistic_tile(row, name) if row else ("", "–", "") for row in columns)
         rows.append(_row([escape(label), *(f"<b>{value}</b> <small>{detail}</small>" for _, value, detail in tiles)]))
-    return _table(["", "This player, 95% interval (n)", "Everyone else in these hands"], rows)
+    return _table(["", "They, 95% interval (n)", "Everyone else in these hands"][: 1 + len(columns)], rows)
+
+
+def baseline_html(report: OpponentReport) -> str:
+    rows = [_row([escape(did), _figure(own), *rest]) for did, own, *rest in words.baseline_rows(report.scanned)]
+    return _table(words.BASELINE_TITLES, rows) + note_html(words.BASELINE_NOTE) if rows else ""
 
 
 def evidence_html(report: OpponentReport) -> str:
@@ -99,15 +150,21 @@ def evidence_html(report: OpponentReport) -> str:
     return _table(words.EVIDENCE_TITLES, rows) if rows else ""
 
 
-def alpha_html(own: Alpha, pool: Alpha, players: int) -> str:
-    scale, rows = max(own.high.max(), pool.high.max()), []
+def alpha_html(report: OpponentReport, own: Alpha, pool: Alpha) -> str:
+    alone = report.row["pool"]
+    drawn_for = {"": own} if alone else {"": own, "pool": pool}
+    scale, rows = max(found.high.max() for found in drawn_for.values()), []
+    titles = ["", "α", "Share %", *([""] if alone else ["Player, and the pool in grey", "Pool %", "Pool α"])]
     for place, label in enumerate(CATEGORY_LABELS):
         spans = [(found.shares[place], found.low[place], found.high[place]) for found in (own, pool)]
-        drawn = "".join(_span(*span, scale, kind) for span, kind in zip(spans, ("", "pool"), strict=True))
+        drawn = "".join(_span(*span, scale, kind) for span, kind in zip(spans, drawn_for, strict=False))
         figures = [f"{own.alpha[place]:.1f}", _figure(words.share_text(*spans[0])), drawn]
-        rows.append(_row([label, *figures, _figure(words.share_text(*spans[1])), f"{pool.alpha[place]:.1f}"]))
-    titles = ["", "α", "Share %", "Player, and the pool in grey", "Pool %", "Pool α"]
-    return _table(titles, rows) + note_html(words.alpha_sample(own, pool, players))
+        rows.append(
+            _row([label, *figures, _figure(words.share_text(*spans[1])), f"{pool.alpha[place]:.1f}"][: len(titles)])
+        )
+    return _table(titles, rows) + note_html(
+        words.alpha_sample(own, None if alone else pool, report.alphas.pool_players)
+    )
 
 
 def bets_html(report: OpponentReport, narrow: bool = False) -> str:

@@ -29,14 +29,14 @@ from theread.dashboard.widgets.blocks import (
     toolbar,
 )
 from theread.dashboard.widgets.charts import show_chart, zero_line
-from theread.dashboard.widgets.filters import filter_bar
+from theread.dashboard.widgets.filters import filter_bar, mention_blend
 from theread.dashboard.widgets.importing import import_sources
 from theread.dashboard.widgets.people import ask_for_hero, ask_whose_hand, hero_notices, who_is_who_button
-from theread.dashboard.widgets.statistics import statistics_table
+from theread.dashboard.widgets.statistics import narrowed, statistics_table
 from theread.engine.combos import CLASS_NAMES
 from theread.hands.filters import Filters, Subject, choices, subjects
 from theread.hands.people import who_is_who
-from theread.hands.results import results_in_both_units, winnings_curve
+from theread.hands.results import RAKES, results_in_both_units, winnings_curve
 from theread.hands.zones import sites_without_zone
 from theread.intervals import FEWEST_HANDS
 from theread.poker.games import HOLDEM
@@ -50,7 +50,7 @@ RATES = {"bb_per_100": "bb/100", "all_in_bb_per_100": "All-in EV bb/100"}
 Row = Mapping[Any, Any]
 BLINDS = "Big blinds"
 ROWS = 31  # A page of a table holds a month.
-VIEWS = ("Position", "Stake", "Day", "Starting hand", "Statistics")
+VIEWS = ("Position", "Stake", "Day", "Sitting", "Depth", "Starting hand", "Statistics")
 
 
 def welcome() -> None:
@@ -64,12 +64,14 @@ def welcome() -> None:
 
 
 def show_results(filters: Filters, names: list[Subject]) -> None:
-    kinds = list(data.report(results_in_both_units, filters, "money")["group"])
+    by_money = data.report(results_in_both_units, filters, "money")
+    kinds = list(by_money["group"])
     if not kinds:
         return empty_state("None of this player's hands pass these filters", "Loosen a filter, or press Clear.")
     with toolbar():
         title(names)
-        units = [*kinds, BLINDS] if len(kinds) == 1 else [BLINDS, *kinds]
+        summable = list(by_money["group"][by_money["net"].notna() | (by_money["tournament_hands"] == 0)])
+        units = [*summable, BLINDS] if len(kinds) == 1 else [BLINDS, *summable]
         unit = st.selectbox(
             "Unit", units, key=f"unit {units}", label_visibility="collapsed", width=230, persist_state="session"
         )
@@ -80,6 +82,11 @@ def show_results(filters: Filters, names: list[Subject]) -> None:
         mixed = f"These hands mix {', '.join(kinds)}, which add up only in big blinds."
         notice(f"{mixed} " + (f"Only those in {money} are shown." if money else "Choose one above to see it alone."))
     [total] = data.report(results_in_both_units, filters).to_dict("records")
+    mention_blend(filters)
+    if total["tournament_hands"]:
+        note(
+            "Tournament hands count in chips at each level's big blind, not in prizes. Tournaments has what they paid."
+        )
     noun = "Seats" if names[0].pool else "Hands"  # A pool has several seats in one hand.
     figures(headline(total, filters, money, noun))
     if unknown := total["hands"] - total["bb_per_100_n"]:
@@ -109,6 +116,9 @@ def headline(row: Row, filters: Filters, money: str | None, noun: str) -> list[t
     for (name, label), line in zip(RATES.items(), LINE_FILTERS, strict=False):
         value, interval = win_rate(row, name)
         tiles.append((label, value, "95%: " * (value != "–") + interval, hands_url(filters, **LINE_FILTERS[line])))
+    if row["before_rake"] < row["bb_per_100_n"] and row["rake_bb"]:
+        paid, taken = (f"{row[name]:,}" if money else f"{row[f'{name}_bb']:,.1f}" for name in RAKES)
+        tiles.append(("Rake paid", paid, f"{taken} from the pots won", ""))
     return tiles
 
 
@@ -149,8 +159,8 @@ def breakdown(filters: Filters, money: str | None, noun: str) -> None:
     table = data.report(results_in_both_units, filters, by)
     with bar:
         local = ", ".join(data.report(sites_without_zone))
-        days = ". Days are in UTC" + f", but as written on {local}" * bool(local)
-        note(f"In {money or 'big blinds'}, after any rake{days * (by == 'day')}. Click for the hands.")
+        days = ". Times are in UTC" + f", but as written on {local}" * bool(local)
+        note(f"In {money or 'big blinds'}, after any rake{days * (by in ('day', 'sitting'))}. Click for the hands.")
     if by == "starting hand":
         st.html(starting_hands_html(table, filters, money))
         left_out = table.loc[table["group"] == "", "hands"].sum()
@@ -160,7 +170,11 @@ def breakdown(filters: Filters, money: str | None, noun: str) -> None:
         return note(f"Each cell has the times dealt and the winnings, which are mostly luck at these counts.{others}")
     pages = -(-len(table) // ROWS)
     first = ROWS * (bar.pagination(pages, key=f"{by} {pages}") - 1) if pages > 1 else 0
-    st.html(results_html((table[::-1] if by == "day" else table)[first : first + ROWS], by, filters, money, noun))
+    st.html(
+        results_html(
+            (table[::-1] if by in ("day", "sitting") else table)[first : first + ROWS], by, filters, money, noun
+        )
+    )
 
 
 def results_html(table: pd.DataFrame, by: str, filters: Filters, money: str | None, noun: str) -> str:
@@ -168,13 +182,19 @@ def results_html(table: pd.DataFrame, by: str, filters: Filters, money: str | No
     rows = []
     for row in table.to_dict("records"):
         unknown = row["hands"] - row["bb_per_100_n"]
-        cells = [name_html(row["group"] or "Not known")]
+        cells = [name_html(row["group"] or "Not known") + " bb" * (by == "depth" and row["group"] != "")]
+        if by == "sitting" and row["group"]:
+            cells[0] += f" <small>{round((row['end'] - row['start']) / 60):,} min</small>"
         cells.append(f"<small>{unknown:,} unknown of</small> " * bool(unknown) + f"{row['hands']:,}")
         net, *others = (line_total(row, line, money) for line in LINE_NAMES)
         cells += [f'<span class="{tone(net)}">{net}</span>', *others]
         for value, interval in (win_rate(row, name) for name in RATES):
             cells += [value, f"<small>{interval}</small>"]
-        rows.append((group_url(filters, by, row["group"]), cells))
+        sitting = by == "sitting" and row["group"]
+        url = (
+            hands_url(filters, start=row["start"], end=row["end"]) if sitting else group_url(filters, by, row["group"])
+        )
+        rows.append((url, cells))
     return list_html(titles, rows, right=titles[1:])
 
 
@@ -224,6 +244,8 @@ def group_url(filters: Filters, by: str, group: str) -> str:
         return ""
     if by == "day":
         return hands_url(filters, since=date.fromisoformat(group), until=date.fromisoformat(group))
+    if by == "depth":
+        return hands_url(narrowed(filters, by, group))
     if by == "starting hand":
         return hands_url(filters, cards=group, game=HOLDEM.key)
     return hands_url(filters, **{by: group})

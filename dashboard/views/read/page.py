@@ -250,7 +250,8 @@ def range_column(draft: Draft, read: SeatRange, seat: int, position: str) -> Non
             hint = "Such as TT+,AQs+,KQo:0.25 or 15%. Later actions narrow it."
             st.text_area(hint, reads.editable(draft, read.now), key=key, height=190, width=440, max_chars=100_000)
             st.form_submit_button("Use this range", on_click=use, type="primary")
-    show_range(read.before, read.now, cards.known("".join(draft.hand.boards)))
+    own = () if seat == draft.hero else cards.known(draft.hand.seats[draft.hero].cards)
+    show_range(read.before, read.now, cards.known("".join(draft.hand.boards)), rival=own)
 
 
 def value_column(draft: Draft, ranges: list[SeatRange], players: tuple[Player, ...], classic: bool) -> None:

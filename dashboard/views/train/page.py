@@ -28,6 +28,7 @@ from theread.grading.prizes import standing_in
 from theread.grading.situation import Situation
 from theread.leaks.habits import Habit
 from theread.leaks.report import hero_habits
+from theread.poker import cards
 from theread.poker.hand import STREETS
 from theread.ranges.summaries import likeliest_combos
 from theread.scratchpad import reads
@@ -146,7 +147,7 @@ def show_question(question: Question, answer: Answer | None) -> None:
         elif shown != spot.seat:
             read = reads.seat_ranges(draft, learned(), question.players)[focus]
             note(f"{table.seats[focus].position} {read.did} · 90% in {likeliest_combos(read.now):,} combos")
-            show_range(read.before, read.now, spot.board)
+            show_range(read.before, read.now, spot.board, rival=cards.known(table.seats[spot.seat].cards))
 
 
 def buttons(question: Question, offered: list[Offer], answer: Answer | None) -> None:
