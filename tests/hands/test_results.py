@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
 
@@ -5,7 +6,8 @@ import pytest
 from pokerkit import StandardHighHand
 
 from tests.made_hands import made_hand, store
-from theread.hands.filters import Filters, named_filters
+from tests.poker.scripted import hand_after
+from theread.hands.filters import Filters, blend_notice, named_filters
 from theread.hands.importing import import_files
 from theread.hands.listing import count_hands
 from theread.hands.people import find_player
@@ -107,3 +109,44 @@ def test_sums_of_the_largest_amounts_do_not_wrap_round(db, tmp_path):
         [row] = results(db, filters).itertuples()
         assert (row.net, row.all_in_ev, row.showdown, row.non_showdown) == (due, due, due, 0)
         assert winnings_curve(db, filters, in_big_blinds=False)["net"].iloc[-1] == due
+
+
+def test_chips_are_not_summed_across_tournaments_and_a_blend_is_named(db):
+    played = [
+        made_hand(number, tournament=str(number % 3 or ""), currency="" if number % 3 else "USD")
+        for number in range(30)
+    ]
+    store(db, played)
+    chips, cash = results(db, Filters(), "money").to_dict("records")
+    assert (chips["money"], chips["net"], chips["hands"]) == ("Testroom tournament chips", None, 20)
+    assert cash["net"] is not None
+    with pytest.raises(ValueError, match="several tournaments"):
+        winnings_curve(db, Filters(tournament=True), in_big_blinds=False)
+    assert "10 cash and 20 tournament hands" in blend_notice(db, Filters())
+    assert blend_notice(db, Filters(tournament=False)) == ""
+
+
+def test_sittings_end_at_a_long_pause_whatever_the_filters(db):
+    times = ["12:00", "12:20", "12:40", "13:00", "13:20", "13:51", "14:00"]
+    store(db, [made_hand(number, played_at=f"2025-03-01T{time}:00") for number, time in enumerate(times)])
+    found = results(db, Filters(), "sitting")
+    assert found[["group", "hands"]].to_numpy().tolist() == [["2025-03-01 12:00", 5], ["2025-03-01 13:51", 2]]
+    assert results(db, Filters(position="SB"), "sitting")["hands"].tolist() == [2]
+    assert count_hands(db, Filters(start=found["start"][1], end=found["end"][1])) == 2
+
+
+def test_the_rake_is_shared_by_what_each_put_in_and_by_what_each_won(db):
+    hand = hand_after(
+        "30 f f c / c 40 f", (1000,) * 4
+    )  # The pot is 65, of which the big blind and the cutoff put in 30.
+    seats = [
+        seat._replace(stack=100 * seat.stack, paid=100 * seat.paid, won=seat.won and 100 * seat.won - 1300)
+        for seat in hand.seats
+    ]
+    actions = tuple(action._replace(amount=100 * action.amount) for action in hand.actions)
+    blinds = {"small_blind": 500, "big_blind": 1000, "min_bet": 1000}
+    store(db, [replace(hand, seats=tuple(seats), actions=actions, rake=1300, currency="USD", **blinds)])
+    found = [results(db, Filters(player=find_player(db, f"p{seat}"))).iloc[0] for seat in range(4)]
+    assert [(str(row["rake"]), str(row["rake_from_wins"])) for row in found] == [
+        ("0.01", "0.00"), ("0.06", "0.00"), ("0.06", "0.13"), ("0.00", "0.00"),
+    ]  # fmt: skip

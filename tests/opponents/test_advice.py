@@ -14,4 +14,4 @@ from theread.opponents.bets import Makeup
 def test_the_river_is_called_only_if_the_whole_interval_clears_the_price(low, high, seen, answer):
     row = Makeup(3, "all", 90, seen, 0.25, *(np.array([1 - air, 0, air]) for air in ((low + high) / 2, low, high, 0)))
     assert river_answer([replace(row, street=2), row]).startswith(answer)
-    assert len(exploits({}, None, [row])) == (answer in ("Yes.", "No."))
+    assert len(exploits([], [row])) == (answer in ("Yes.", "No."))

@@ -1,10 +1,12 @@
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import theread.sample_histories
 from tests.made_hands import made_hand, seen_by, store
+from tests.poker.scripted import hand_after
 from theread.equity.notation import parse_range
 from theread.hands.filters import Filters
 from theread.hands.importing import import_files
@@ -28,7 +30,7 @@ def test_the_planted_styles_are_told_apart(samples):
         opponent_report(samples, Filters(player=find_player(samples, name)))
         for name in ("GraniteGnome", "CuriousLlama", "TurboBadger")
     )
-    assert [report.style for report in (nit, station, maniac)] == ["Nit", "Calling station", "Maniac"]
+    assert [report.style.name for report in (nit, station, maniac)] == ["Nit", "Calling station", "Maniac"]
     assert nit.exploits[0].startswith("Steal their blinds")
     assert "Call and 4-bet their 3-bets wider" in " ".join(maniac.exploits)
     tight, *loose = (report.alphas.spots["overall"][0] for report in (nit, station, maniac))
@@ -46,6 +48,30 @@ def test_a_few_hands_give_no_style_and_no_advice_in_any_database(db):
     assert own.hands == round(report.row["vpip"] * report.row["vpip_n"])
     assert report.alphas.pool_players == 3
     assert report_ranges(db, report.filters, "classic")[0] == 12
+
+
+def test_style_is_judged_within_a_game_and_a_size_of_table(tmp_path):
+    def played(number, seats, opens, **fields):
+        first = "25" if opens else "f"
+        hand = hand_after(" ".join([first, *"f" * (seats - 2 + opens)]), (1000,) * seats)
+        return replace(hand, site="Testroom", number=str(number), key=str(number), **fields)
+
+    hands = [played(n, 2, n % 10 < 7) for n in range(200)] + [played(n, 8, n % 10 < 2) for n in range(200, 500)]
+    named = [
+        replace(
+            hand,
+            seats=tuple(
+                seat._replace(name="Reg") if at == hand.actions[2].seat else seat for at, seat in enumerate(hand.seats)
+            ),
+        )
+        for hand in hands
+    ]
+    store(db := open_database(tmp_path / "a.db"), named, batch=500)
+    report = opponent_report(db, Filters(player=find_player(db, "Reg")))
+    assert report.row["vpip"] == 0.4 and [
+        (style.vpip, "oose" in style.name.replace("Semi-loose", "")) for style in report.styles
+    ] == [(0.2, False), (0.7, False)]
+    assert report.style.table == "no-limit Hold'em cash games, 7+ players"
 
 
 def test_hands_picked_by_their_outcome_give_no_advice(samples):

@@ -4,8 +4,9 @@ import pytest
 from pokerkit import StandardHighHand
 
 from theread.engine.combos import COMBO_NAMES, combo_index, unblocked
+from theread.equity.notation import parse_range
 from theread.poker.cards import parse, spell
-from theread.ranges.hand_classes import BLOCKED, HAND_CLASSES, hand_classes
+from theread.ranges.hand_classes import BLOCKED, HAND_CLASSES, against_hand, hand_classes
 
 NAMED = {
     "Kh9h4c": {
@@ -55,3 +56,10 @@ def test_a_made_hand_is_what_pokerkit_calls_it():
             assert label in labels[name]
         elif not shared and name != "Plays the board":
             assert label == "High card"
+
+
+def test_the_share_of_a_range_that_beats_a_hand_leaves_out_its_blockers():
+    board, weights = parse("Kh7d2c"), parse_range("AA,KQs,77,QJs")
+    # With KsQd in hand there are left six of AA, KcQc, three of 77 and three of QJs.
+    assert against_hand(weights, board, parse("KsQd")) == ("Top pair, good kicker", 9 / 13, 1 / 13)
+    assert against_hand(parse_range("KsKd"), board, parse("KsQd")) is None

@@ -68,7 +68,9 @@ def heads_up_play(
     """Give the actions' amounts, the actor's range, and the baseline's shares and values as [action, combo]."""
     spot = situation.spot
     seats = sorted((spot.seat, *spot.live))
-    tree, proper = _baseline(situation, effort, seats, [], every_combo=True, allowing=not whatever_is_held)
+    tree, proper = _baseline(
+        situation, effort, seats, [], every_combo=not whatever_is_held, allowing=not whatever_is_held
+    )
     weights = proper.ranges[seats.index(spot.seat)]
     return _amounts(tree, proper.node), weights / weights.max(), proper.strategy, proper.action_values
 

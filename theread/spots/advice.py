@@ -26,7 +26,9 @@ def adjustment(found: Finding) -> str:
         return f"Call and raise their {bets} more" if more else f"Give their {bets} more credit"
     yours = f"{_SIZES.get(parts.get('size', ''), '')}{parts['street']} {_noun(parts['facing'])}s"
     if found.action == "fold":
-        return f"Bluff more with {yours}" if more else f"Bluff less with {yours}, and go thinner for value"
+        if more:
+            return f"Bluff more with {yours}"
+        return f"Go thinner for value with {yours}" + ", and bluff less" * (found.share < found.needs)
     return (
         f"Go on with more hands when they raise your {yours}" if more else f"Believe them when they raise your {yours}"
     )

@@ -1,6 +1,6 @@
 """How often the baseline folds, calls and raises, over its whole range, at the decisions that people met.
 
-A solve takes a twentieth of a second, so a shipped table holds the mean of many for each common cell of situations.
+A solve takes up to half a second, so a shipped table holds the mean of many for each common cell of situations.
 A spot that is narrower than the cells needs a sample of its own decisions solved.
 """
 
@@ -17,14 +17,14 @@ from theread.hands.tables import Tables, every, group_by_edges
 from theread.poker import cards, view
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
-from theread.poker.steps import POT_TYPES
+from theread.poker.steps import POT_TYPES, PREFLOP_FACING
 from theread.solver.tree import Rake, TooLargeError
 from theread.spots.situations import PARTS, SpotFilter
 
 TABLE_PATH = Path(__file__).with_name("baseline.npz")
 SHARES = ("fold", "call", "raise")  # A check counts as a call, and a bet as a raise.
-_IN_CELLS = {"street", "pot_type", "facing", "size", "can", "side", "role", "in_pot", "callers", "dealt", "depth"}
-_IN_PREFLOP_CELLS = {"position", "versus", "line", "own_line"}
+_IN_CELLS = {"street", "pot_type", "facing", "size", "can", "side", "role", "in_pot"}
+_IN_PREFLOP_CELLS, _IN_FIRST_CELLS = {"callers", "dealt", "depth", "line", "own_line"}, {"position", "versus"}
 
 
 def _from_the_end(position: str) -> str:
@@ -40,10 +40,12 @@ def _packed(*parts: str) -> str:
 def cell(tables: Tables) -> str:
     """Give the SQL for a step's cell, which is NULL where there is no baseline. Changing it needs a new table."""
     chips = tables.whose_kind(lambda kind: kind.tournament)
+    first = "own_line = 0 AND facing <= 2"  # Later decisions are too many to tell every pair of seats apart.
     preflop = _packed(
-        "street", "facing", "can_raise::INT", _from_the_end("position"), _from_the_end("versus"), "least(callers, 2)",
-        "own_line", "(live = 2)::INT + (players = 2)::INT", f"forced + 3 * ({chips})::INT", PARTS["depth"].sql,
-        "if(facing > 1, floor(30 * to_call / (pot + to_call)), 0)",
+        "street", "facing", "can_raise::INT", f"if({first}, {_from_the_end('position')}, 7 + in_position::INT)",
+        f"if({first}, {_from_the_end('versus')}, -1)", f"least(callers, if({first}, 2, 1))", "own_line",
+        "(live = 2)::INT + (players = 2)::INT", f"if({chips}, 3, forced)", PARTS["depth"].sql,
+        f"if(facing > 1, floor(if({first} AND live = 2, 30, 12) * to_call / (pot + to_call)), 0)",
     )  # fmt: skip
     later = _packed(
         "street", "facing", "can_raise::INT", "can", "size", "in_position::INT", "raiser::INT", "least(pot_type, 3)",
@@ -66,7 +68,9 @@ ANCHOR = "if(street > 0, coalesce(needs, 0), 0)"
 
 def is_tabled(spot: SpotFilter, by: tuple[str, ...]) -> bool:
     """Say whether the cells tell apart all that the spot and its groups do."""
-    known = _IN_CELLS | (_IN_PREFLOP_CELLS if spot.parts.get("street") == "preflop" else set())
+    known, parts = set(_IN_CELLS), spot.parts
+    if parts.get("street") == "preflop" or parts.get("facing") in PREFLOP_FACING:
+        known |= _IN_PREFLOP_CELLS | (_IN_FIRST_CELLS if parts.get("facing") in PREFLOP_FACING[:3] else set())
     return {*spot.parts, *by} <= known
 
 

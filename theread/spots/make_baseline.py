@@ -16,10 +16,12 @@ from theread.store import log
 from theread.store.database import open_database
 
 CASH_RAKE = Rake(0.05, 4)
-COVERED = 0.985  # Cells are taken, the commonest first, until they hold this share of each street's decisions.
+# Cells are taken, the commonest first, until they hold this share of the decisions that face one thing on one street.
+COVERED = {False: 0.93, True: 0.97}
 # A cell gets solves in proportion to the root of its share, between these. Before the flop they hardly differ.
-SOLVES = {False: (3, 6), True: (10, 150)}
-_SCALE = {False: 60, True: 450}
+RARE = 3e-5  # A cell with less of its street is left out.
+SOLVES = {False: (2, 6), True: (5, 150)}
+_SCALE = {False: 40, True: 350}
 
 
 def main(target: str) -> None:
@@ -29,14 +31,18 @@ def main(target: str) -> None:
         sites = sorted({(kind.site, kind.tournament) for kind in tables.kinds.values()})
         site = " ".join(f"WHEN {key} THEN {sites.index((of.site, of.tournament))}" for key, of in tables.kinds.items())
         steps = f"""
-            SELECT ref, idx, lot, street, {cell(tables)} AS cell, {ANCHOR} AS anchor, CASE kind {site} END AS site
+            SELECT ref, idx, lot, street, facing, {cell(tables)} AS cell, {ANCHOR} AS anchor, CASE kind {site} END AS site
             FROM {tables.steps} WHERE cell IS NOT NULL
         """
-        counts = tables.frame(f"SELECT cell, street, site, count(*) AS n FROM ({steps}) GROUP BY ALL")
+        counts = tables.frame(f"SELECT cell, street, facing, site, count(*) AS n FROM ({steps}) GROUP BY ALL")
         counts["n"] /= counts.groupby("site")["n"].transform("sum") ** 0.5
-        cells = counts.groupby(["street", "cell"], as_index=False)[["n"]].sum().sort_values("n", ascending=False)
+        cells = (
+            counts.groupby(["street", "facing", "cell"], as_index=False)[["n"]].sum().sort_values("n", ascending=False)
+        )
         cells["share"] = cells["n"] / cells.groupby("street")["n"].transform("sum")
-        cells = cells[cells.groupby("street")["share"].cumsum() <= COVERED]
+        alike = cells.groupby(["street", "facing"])["n"]
+        before = (alike.cumsum() - cells["n"]) / alike.transform("sum")
+        cells = cells[(before < (cells["street"] > 0).map(COVERED)) & (cells["share"] > RARE)]
         wanted = ", ".join(
             f"({key}, {np.clip(round(_SCALE[street > 0] * share**0.5), *SOLVES[street > 0])})"
             for street, key, share in cells[["street", "cell", "share"]].itertuples(index=False)
@@ -48,6 +54,7 @@ def main(target: str) -> None:
             )
             QUALIFY row_number() OVER (PARTITION BY cell ORDER BY turn, lot) <= most ORDER BY cell, turn, lot
         """)
+        print(cells.groupby("street").size(), tables.frame("select 1").shape, len(drawn), flush=True)
         solved: dict[int, list[Weights]] = defaultdict(list)
         for done, (ref, index, key, anchor) in enumerate(drawn):
             hand = log.live_hands(connection, [ref])[ref]

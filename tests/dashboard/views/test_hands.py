@@ -99,14 +99,14 @@ def test_tags_and_a_note_are_stored_once_shown_as_text_and_filter_the_list(empty
     assert "<b>bluff note" in said
 
 
-def test_the_replayer_divides_a_range_into_value_draws_and_air_and_lists_its_combos(filled, ids):
+def test_the_replayer_sorts_a_range_into_classes_of_hand_and_lists_its_combos(filled, ids):
     app = filled(hand=ids[1])
-    assert "tr-made" not in markup(app)
+    assert "beats your hand" not in words(app)
     press(app, "Result").toggle(key="combos").set_value(True).run()
-    value, draws, air = map(int, re.search(r"Value (\d+)% Draws (\d+)% Air (\d+)%", words(app)).groups())
     combos = app.dataframe[0].value
-    assert (len(combos), draws, value + air) == (47 * 46 // 2, 0, 100)
-    assert round(combos["Share"][combos["Is"] == "Value"].sum()) == value
+    assert len(combos) == 47 * 46 // 2 and "of this range beats your hand" in words(app)
+    commonest, share = next(combos.groupby("Is")["Share"].sum().nlargest(1).items())
+    assert re.search(rf"{commonest} [\d.]+% {share:.1f}%", words(app))
 
 
 def test_the_replayer_says_when_the_model_is_out_of_its_depth(empty, own_db):

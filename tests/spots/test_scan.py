@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from statsmodels.stats.multitest import fdrcorrection
+
+from tests.made_hands import store
+from tests.spots.planted import c_bets, planted
+from theread.hands.filters import Filters
+from theread.hands.people import find_player
+from theread.intervals import discoveries
+from theread.spots import advice
+from theread.spots.scan import scan
+from theread.store.database import open_database
+
+
+def scanned(tmp_path, hands, name="Bea", **filters):
+    store(db := open_database(tmp_path / f"{len(list(tmp_path.iterdir()))}.db"), hands, batch=500)
+    return scan(db, Filters(**filters), find_player(db, name))
+
+
+def folds_to_c_bets(found):
+    return [each for each in found if each.action == "fold" and each.spot.parts["facing"] == "c-bet"]
+
+
+def test_a_planted_overfold_is_found_and_valued_and_the_baselines_own_share_is_not(tmp_path):
+    [found] = folds_to_c_bets(scanned(tmp_path, c_bets(0, 100, 18, 85)).findings)
+    assert advice.adjustment(found) == "Bluff more with flop c-bets"
+    assert "fold to flop c-bets 85% of the time" in advice.evidence(found)
+    assert found.worth == pytest.approx(
+        100 * (0.85 - found.baseline) * 7.3, rel=1e-3
+    )  # One more fold is the pot and the bet.
+    proper = scanned(tmp_path, c_bets(0, 400, 18, round(400 * found.baseline)))
+    assert not folds_to_c_bets(proper.findings) and folds_to_c_bets(proper.common)
+
+
+def test_sizes_that_stray_in_opposite_ways_are_told_apart(tmp_path):
+    found = folds_to_c_bets(scanned(tmp_path, c_bets(0, 100, 18, 5) + c_bets(200, 100, 55, 98)).findings)
+    assert {advice.adjustment(each) for each in found} == {
+        "Bluff more with pot-sized flop c-bets", "Go thinner for value with small flop c-bets, and bluff less",
+    }  # fmt: skip
+
+
+def test_a_limper_is_to_be_isolated_first(tmp_path):
+    moves = ["c f f c"] * 181 + ["25 f f f"] * 51 + ["f f f"] * 100
+    found = scanned(tmp_path, [planted(number, each) for number, each in enumerate(moves)], "Cole").findings
+    assert advice.adjustment(found[0]) == "Raise a wider range to isolate their limps"
+    assert [each.worth for each in found] == sorted((each.worth for each in found), reverse=True)
+
+
+def test_few_hands_and_hands_picked_by_outcome_find_nothing(tmp_path):
+    assert scanned(tmp_path, c_bets(0, 15, 18, 15)).tested == 0
+    assert scanned(tmp_path, c_bets(0, 100, 18, 50), max_pot=6).findings == []
+
+
+def test_discoveries_are_those_of_statsmodels():
+    for seed in range(20):
+        p_values = np.random.default_rng(seed).random(40) ** 4
+        assert discoveries(p_values, 0.05) == fdrcorrection(p_values)[0].tolist()
+    assert discoveries([], 0.05) == []
