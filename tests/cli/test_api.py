@@ -55,7 +55,8 @@ def test_posteriors_of_many_hands_are_those_of_each_and_a_model_cannot_look_ahea
     assert many.index.get_level_values("hand").nunique() == 5
     np.testing.assert_allclose(many.loc["Testroom:3"], study.ranges("Testroom:3"), atol=1e-7)
     assert not np.allclose(study.posteriors(["Testroom:3"], "classic"), many.loc["Testroom:3"])
-    assert (len(study.posteriors("Testroom:3", model := Ignorant())), model.asked[0]) == (model.asked[-1], 1)
+    model = Ignorant()
+    assert (len(study.posteriors("Testroom:3", model)), model.asked[0]) == (model.asked[-1], 1)
     model.likelihood = lambda *_: np.zeros(1326)
     with pytest.raises(ValueError, match="above 0"):
         study.posteriors("Testroom:3", model)

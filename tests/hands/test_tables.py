@@ -24,7 +24,8 @@ def test_the_files_are_made_again_from_the_database(tmp_path, harm):
     store(db := open_database(folder / "a.db"), HANDS)
     before, kept = figures(db), Path(f"{db.url.database}-parquet")
     db.dispose()
-    assert len(files := list(kept.iterdir())) == 3
+    files = list(kept.iterdir())
+    assert len(files) == 3
     for file in files:
         if harm == "remove":
             file.unlink()

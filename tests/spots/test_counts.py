@@ -144,7 +144,7 @@ def test_parts_are_taken_as_people_type_them():
     assert str(typed) == "3-bet pot · facing a c-bet · out of position · heads-up · opponent's line: bet, check, bet"
     assert grouping(["Size, pot-type", "size"]) == ("size", "pot_type")
     for wrong in ({"facing": "'; DROP"}, {"line": "bet,bet,bet,bet"}, {"colour": "red"}):
-        with pytest.raises(ValueError, match="of|parts"):
+        with pytest.raises(ValueError, match=r"of|parts"):
             SpotFilter.of(**wrong)
 
 

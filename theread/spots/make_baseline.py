@@ -5,15 +5,19 @@ The database's hands only say which situations are common, and supply the boards
 
 import sys
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 
 from theread.engine.arrays import Weights
 from theread.hands.tables import Tables
+from theread.poker.hand import Hand
 from theread.solver.tree import NO_RAKE, Rake
 from theread.spots.baseline import ANCHOR, SHARES, TABLE_PATH, cell, solved_shares
 from theread.store import log
 from theread.store.database import open_database
+from theread.store.rows import batched
+from theread.store.workers import default_workers, in_order
 
 CASH_RAKE = Rake(0.05, 4)
 # Cells are taken, the commonest first, until they hold this share of the decisions that face one thing on one street.
@@ -24,6 +28,14 @@ SOLVES = {False: (2, 6), True: (5, 150)}
 _SCALE = {False: 40, True: 350}
 
 
+def solve_batch(work: tuple[dict[int, Hand], list[Any]]) -> list[tuple[int, Weights]]:
+    hands, found = work[0], []
+    for ref, index, key, anchor in work[1]:
+        if (shares := solved_shares(hands[ref], index, NO_RAKE if hands[ref].tournament else CASH_RAKE)) is not None:
+            found.append((key, shares - [anchor, -anchor, 0]))
+    return found
+
+
 def main(target: str) -> None:
     with open_database(target, create=False).connect() as connection:
         tables = Tables(connection)
@@ -31,7 +43,8 @@ def main(target: str) -> None:
         sites = sorted({(kind.site, kind.tournament) for kind in tables.kinds.values()})
         site = " ".join(f"WHEN {key} THEN {sites.index((of.site, of.tournament))}" for key, of in tables.kinds.items())
         steps = f"""
-            SELECT ref, idx, lot, street, facing, {cell(tables)} AS cell, {ANCHOR} AS anchor, CASE kind {site} END AS site
+            SELECT ref, idx, lot, street, facing, {cell(tables)} AS cell, {ANCHOR} AS anchor,
+                CASE kind {site} END AS site
             FROM {tables.steps} WHERE cell IS NOT NULL
         """
         counts = tables.frame(f"SELECT cell, street, facing, site, count(*) AS n FROM ({steps}) GROUP BY ALL")
@@ -54,14 +67,13 @@ def main(target: str) -> None:
             )
             QUALIFY row_number() OVER (PARTITION BY cell ORDER BY turn, lot) <= most ORDER BY cell, turn, lot
         """)
-        print(cells.groupby("street").size(), tables.frame("select 1").shape, len(drawn), flush=True)
+        batches = list(batched(drawn, 50))
+        loaded = ((log.live_hands(connection, [row[0] for row in batch]), batch) for batch in batches)
         solved: dict[int, list[Weights]] = defaultdict(list)
-        for done, (ref, index, key, anchor) in enumerate(drawn):
-            hand = log.live_hands(connection, [ref])[ref]
-            if (shares := solved_shares(hand, index, NO_RAKE if hand.tournament else CASH_RAKE)) is not None:
-                solved[key].append(shares - [anchor, -anchor, 0])
-            if not done % 500:
-                print(f"{done:,} of {len(drawn):,} solves, for {len(cells):,} cells", flush=True)
+        for done, answers in enumerate(in_order(solve_batch, loaded, default_workers()), 1):
+            for key, shares in answers:
+                solved[key].append(shares)
+            print(f"{done / len(batches):.0%} of {len(drawn):,} solves, for {len(cells):,} cells", flush=True)
     found = {key: np.array(rows) for key, rows in solved.items() if len(rows) > 1}
     means = np.array([rows.mean(axis=0) for rows in found.values()], dtype=np.float32)
     variances = np.array([rows.var(axis=0, ddof=1) / len(rows) for rows in found.values()], dtype=np.float32)
