@@ -17,13 +17,14 @@ from theread.bot.settings import LIMITS, MOST_SEATS
 from theread.bot.versions import Bot, SeatedBot, shipped_bots
 from theread.hands import facts
 from theread.hands.filters import PLACE, Filters, Selection
+from theread.hands.tables import Tables, every
 from theread.poker.hand import BOARD_CARDS, STREETS, Hand
 from theread.poker.positions import POSITIONS
 from theread.progress import Progress, silent
 from theread.store import projection
 from theread.store.events import to_json
 from theread.store.projection import Computed, Key, Projection
-from theread.store.rows import Row
+from theread.store.rows import Row, count
 from theread.store.schema import bot_decisions, bot_hands, hands, links, players, seats
 
 VERSION = "advice-2"  # Change this when the same settings and weights would give other advice.
@@ -41,10 +42,6 @@ def replay_bot(db: Engine, bots: Mapping[str, Bot], workers: int | str = 1, prog
     """Ask the bots, which are by game, about the hands that this version of them has not seen, and count those."""
     done = projection.run(db, _projection(bots), partial(_advise_batch, bots), facts.changing, workers, progress)
     return BotReplay(done.keys, done.rows, done.counts)
-
-
-def count_waiting(connection: Connection, bots: Mapping[str, Bot]) -> int:
-    return projection.count_waiting(connection, _projection(bots))
 
 
 def encode_option(option: ScoredAction) -> list[object]:
@@ -90,7 +87,16 @@ class Coverage(NamedTuple):
 def coverage(db: Engine) -> Coverage:
     with db.connect() as connection:
         done = connection.execute(select(func.count()).select_from(bot_hands)).scalar_one()
-        return Coverage(done, count_waiting(connection, shipped_bots()))
+        tables, version = Tables(connection), _projection(shipped_bots()).maker
+        games = (
+            every(tables.whose_kind(partial(_is_played, game)), f"players <= {MOST_SEATS[game]}") for game in LIMITS
+        )
+        playable = tables.one(f"SELECT count(*) FROM {tables.hands} WHERE {' OR '.join(games)}")
+        return Coverage(done, playable - count(connection, select(bot_hands).where(bot_hands.c.bot == version)))
+
+
+def _is_played(game: str, kind: Any) -> bool:
+    return bool((kind.game, kind.betting) == (game, LIMITS[game].value))
 
 
 def agreement(db: Engine, filters: Filters, by: Literal["street", "position", "player"]) -> pd.DataFrame:

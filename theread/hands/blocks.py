@@ -90,23 +90,23 @@ def rewrite(connection: Connection, removed: Collection[int], added: Mapping[int
         changed.setdefault(ref // BLOCK, {})[ref] = packed
     for number, new in changed.items():
         block = block_of(new)
-        for name, old in _stored(connection, number).items():
+        for name, old in stored_block(connection, number).items():
             refs = np.append(_numbers(old, "ref"), _numbers(block[name], "ref"))
             stays = np.append(~np.isin(refs[: len(old)], gone), np.ones(len(block[name]), dtype=bool))
             order = np.argsort(refs, kind="stable")
             block[name] = pa.concat_tables([old, block[name]]).take(_column(order[stays[order]]))
-        _store(connection, number, block)
+        store_block(connection, number, block)
 
 
 def retime(connection: Connection, times: Mapping[int, int]) -> None:
     """Give these hands, by ref, other times."""
     for number, group in groupby(sorted(times), lambda ref: ref // BLOCK):
-        refs, block = np.array(list(group)), _stored(connection, number)
+        refs, block = np.array(list(group)), stored_block(connection, number)
         for name, table in block.items():
             time, moved = _numbers(table, "time").copy(), np.isin(held := _numbers(table, "ref"), refs)
             time[moved] = np.array([times[ref] for ref in refs.tolist()])[refs.searchsorted(held[moved])]
             block[name] = table.set_column(table.column_names.index("time"), "time", _column(time))
-        _store(connection, number, block)
+        store_block(connection, number, block)
 
 
 def holds(connection: Connection, number: int, hands: Mapping[int, Packed]) -> bool:
@@ -114,7 +114,7 @@ def holds(connection: Connection, number: int, hands: Mapping[int, Packed]) -> b
     row = connection.execute(select(blocks).where(blocks.c.block == number)).first()
     if row and row.digest != _digest([getattr(row, name) for name in TABLES]):
         return False
-    return _stored(connection, number) == (block_of(hands) if hands else {})
+    return stored_block(connection, number) == (block_of(hands) if hands else {})
 
 
 def block_of(hands: Mapping[int, Packed]) -> Block:
@@ -148,12 +148,12 @@ def decoded(data: bytes) -> "pa.Table":
     return ParquetFile(pa.BufferReader(data)).read(use_threads=False)
 
 
-def _stored(connection: Connection, number: int) -> Block:
+def stored_block(connection: Connection, number: int) -> Block:
     row = connection.execute(select(blocks).where(blocks.c.block == number)).first()
     return {name: decoded(getattr(row, name)) for name in TABLES} if row else {}
 
 
-def _store(connection: Connection, number: int, block: Block) -> None:
+def store_block(connection: Connection, number: int, block: Block) -> None:
     import pyarrow as pa
     from pyarrow.parquet import write_table
 

@@ -23,7 +23,6 @@ from theread.ranges.model import RangeModel
 from theread.store import events, log
 from theread.store.database import data_folder
 from theread.store.events import Event
-from theread.store.rows import count
 from theread.store.schema import hands
 from theread.store.workers import few_collections
 
@@ -51,7 +50,14 @@ class Span(NamedTuple):
     size: int
 
     def refs(self) -> Select[int]:
-        return _fittable(self.simulated).where(hands.c.ref <= self.position)
+        kind = (hands.c.game == HOLDEM.key, hands.c.betting == Limit.NO.value, hands.c.simulated == self.simulated)
+        return select(hands.c.ref).where(*kind, hands.c.ref <= self.position)
+
+    def live(self, connection: Connection) -> int:
+        """Count those that are stored now."""
+        tables, wanted = Tables(connection), (HOLDEM.key, Limit.NO.value, self.simulated)
+        fittable = tables.whose_kind(lambda kind: (kind.game, kind.betting, kind.simulated) == wanted)
+        return int(tables.one(f"SELECT count(*) FROM {tables.hands} WHERE {fittable} AND ref <= {self.position:d}"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +109,7 @@ def fit(db: Engine, method: Method = "adapted", progress: Progress = silent, who
     with db.connect() as connection:
         span, before = _span_now(connection), log.latest(connection, ADOPTED)
         said = before.payload if before else None
-        still = count(connection, _span_of(said).refs()) if said else 0
+        still = _span_of(said).live(connection) if said else 0
     if method == "shipped":
         return _record(db, _summary(method, FitOutcome(Fit(), 0, "", "", None, None), Span(0, False, 0)), Fit())
     if not span.size:
@@ -142,7 +148,7 @@ def fit_status(db: Engine) -> FitStatus:
     with db.connect() as connection:
         adopted, rejected = log.latest(connection, ADOPTED), log.latest(connection, REJECTED)
         said = adopted.payload if adopted and adopted.payload["method"] != "shipped" else None
-        withdrawn = said is not None and count(connection, _span_of(said).refs()) < _span_of(said).size
+        withdrawn = said is not None and _span_of(said).live(connection) < _span_of(said).size
         now = _span_now(connection)
     in_use = learned_model(db) if said else None
     unusable = said is not None and in_use is not None and said["model"] != in_use.name
@@ -243,15 +249,10 @@ def _can_top_up(said: dict[str, Any], start: Fit, now: Span) -> bool:
     return current and then.simulated == now.simulated and then.size < now.size < (1 + GROWTH) * said["whole"]
 
 
-def _fittable(simulated: bool) -> Select[int]:
-    kind = (hands.c.game == HOLDEM.key, hands.c.betting == Limit.NO.value, hands.c.simulated == simulated)
-    return select(hands.c.ref).where(*kind)
-
-
 def _span_now(connection: Connection) -> Span:
     position = log.last_position(connection)
-    simulated = connection.scalar(_fittable(False).limit(1)) is None
-    return Span(position, simulated, count(connection, Span(position, simulated, 0).refs()))
+    real = Span(position, False, 0).live(connection)
+    return Span(position, not real, real or Span(position, True, 0).live(connection))
 
 
 def _span_of(said: dict[str, Any]) -> Span:

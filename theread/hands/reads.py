@@ -4,21 +4,23 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from sqlalchemy import Engine
+from sqlalchemy import Engine, select
 
 from theread.hands import facts
 from theread.hands.fits import current_model
+from theread.hands.tables import Tables
 from theread.poker.hand import Hand
 from theread.progress import Progress, silent
 from theread.ranges.model import RangeModel
 from theread.ranges.reading import Summary, summarise
-from theread.store import projection
+from theread.store import projection, rows
 from theread.store.projection import Computed, Key, Projection
 from theread.store.rows import Row
 from theread.store.schema import SHARE_COLUMNS, decisions, reads
 from theread.store.workers import few_collections
 
 BATCH = 250  # hands to a transaction
+_CHECKPOINT = "reads"
 
 
 class ReplayResult(NamedTuple):
@@ -40,7 +42,11 @@ def replay(db: Engine, rebuild: bool = False, workers: int | str = 1, progress: 
 def unread_count(db: Engine) -> int:
     model = current_model(db)
     with db.connect() as connection:
-        return projection.count_waiting(connection, _projection(model))
+        tables, start = Tables(connection), projection.position(connection, _CHECKPOINT, model.name)
+        read = select(reads.c.hand_ref).where(reads.c.hand_ref > start, reads.c.model == model.name)
+        return int(tables.one(f"SELECT count(*) FROM {tables.hands} WHERE ref > {start}")) - rows.count(
+            connection, read
+        )
 
 
 def read_batch(model: RangeModel, hands: dict[Key, Hand]) -> Computed:
@@ -49,7 +55,7 @@ def read_batch(model: RangeModel, hands: dict[Key, Hand]) -> Computed:
 
 
 def _projection(model: RangeModel) -> Projection:
-    return Projection(decisions, reads, model.name, "Reading ranges", BATCH, checkpoint="reads")
+    return Projection(decisions, reads, model.name, "Reading ranges", BATCH, checkpoint=_CHECKPOINT)
 
 
 def _row(index: int, summary: Summary) -> Row:
