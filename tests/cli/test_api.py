@@ -22,7 +22,7 @@ class Ignorant:
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     path = tmp_path_factory.mktemp("api") / "a.db"
-    store(open_database(path), [made_hand(number) for number in range(150)])
+    store(open_database(path), [made_hand(number) for number in range(400)])
     with Database(path) as db:
         yield db
 
@@ -36,9 +36,9 @@ def test_the_example_runs(capsys):
 
 
 def test_decisions_say_when_hands_are_unread(study):
-    with pytest.warns(UnreadHandsWarning, match="150 of the hands"):
+    with pytest.warns(UnreadHandsWarning, match="400 of the hands"):
         assert study.decisions().empty
-    assert study.replay() == 150
+    assert study.replay() == 400
     with warnings.catch_warnings(action="error", category=UnreadHandsWarning):
         assert len(study.decisions()) == study.spots()["n"].sum() + study.spots("hero")["n"].sum()
 
@@ -47,7 +47,7 @@ def test_an_outside_model_that_knows_nothing_scores_as_a_uniform_guess(study):
     scores = study.audit({"mine": Ignorant()}).set_index(["whose", "model", "measure"])["value"]["opponents"]
     assert scores["mine", "bits"] == pytest.approx(0, abs=1e-6)
     assert scores["mine", "bits_over_ours"] == pytest.approx(-scores["learned_player", "bits"], abs=1e-5)
-    assert study.audit_split()["side"].value_counts().to_dict() == {"fit": 105, "score": 45}
+    assert study.audit_split()["side"].value_counts().to_dict() == {"fit": 280, "score": 120}
 
 
 def test_posteriors_of_many_hands_are_those_of_each_and_a_model_cannot_look_ahead(study):

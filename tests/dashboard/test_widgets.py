@@ -88,10 +88,12 @@ def test_the_replayers_widget_explains_a_known_decision_and_keeps_quiet_about_a_
 def test_every_filter_in_force_is_on_the_page_without_opening_anything(filled, stored, page):
     cat, day = find_player(stored, "Cat"), date(2025, 1, 2)
     in_bar = {"player": cat, "position": "BTN", "stake": "NL 1/2 chips", "since": day, "until": day}
+    in_bar |= {"game": "holdem", "tournament": False}
     others = {
-        "opponent": find_player(stored, "Bob"), "site": "", "game": "holdem", "money": "chips", "table_size": 3,
+        "opponent": find_player(stored, "Bob"), "site": "", "money": "chips", "table_size": 3,
         "pot_type": "3-bet", "min_pot": 1.0, "max_pot": 500.0, "tag": "odd", "min_stack": 2.0, "max_stack": 300.0,
         "cards": "AKs", "chance": "vpip", "took": "pfr", "showdown": True, "all_in": False, "seated": True,
+        "start": 0, "end": 2**32,
     }  # fmt: skip
     assert {*in_bar, *others} == {field.name for field in fields(Filters)}
     address = {"report": {"player": str(cat)}, "leaks": {"view": "habits"}}.get(page, {})

@@ -31,8 +31,9 @@ def test_the_planted_styles_are_told_apart(samples):
         for name in ("GraniteGnome", "CuriousLlama", "TurboBadger")
     )
     assert [report.style.name for report in (nit, station, maniac)] == ["Nit", "Calling station", "Maniac"]
-    assert nit.exploits[0].startswith("Steal their blinds")
-    assert "Call and 4-bet their 3-bets wider" in " ".join(maniac.exploits)
+    assert "Raise a wider range to isolate their limps" in " ".join(station.exploits)
+    assert "Call and re-raise wider against their 3-bets" in " ".join(maniac.exploits)
+    assert not any("wider against" in advice for advice in nit.exploits)
     tight, *loose = (report.alphas.spots["overall"][0] for report in (nit, station, maniac))
     for found in loose:
         assert tight.high[-1] < found.low[-1]
@@ -56,7 +57,7 @@ def test_style_is_judged_within_a_game_and_a_size_of_table(tmp_path):
         hand = hand_after(" ".join([first, *"f" * (seats - 2 + opens)]), (1000,) * seats)
         return replace(hand, site="Testroom", number=str(number), key=str(number), **fields)
 
-    hands = [played(n, 2, n % 10 < 7) for n in range(200)] + [played(n, 8, n % 10 < 2) for n in range(200, 500)]
+    hands = [played(n, 2, n % 10 < 7) for n in range(200)] + [played(n, 7, n % 10 < 2) for n in range(200, 500)]
     named = [
         replace(
             hand,

@@ -90,7 +90,7 @@ def test_simulated_hands_stay_apart_and_unlike_games_are_named(own_db):
     assert cautions(own_db, Filters(), "pool") == ["These hands are simulated."]
     store(own_db, [planted(0, "f 25 f c / c 18 c"), planted(1, "f 25 f c / c 18 c", tournament="7")])
     assert table(own_db)[["n", "fold"]].to_numpy().tolist() == [[2, 0]]
-    assert "cash games (50%)" in cautions(own_db, Filters(), "pool")[0]
+    assert "cash games (3 seats)" in cautions(own_db, Filters(), "pool")[0]
 
 
 def test_types_and_linked_names(own_db):

@@ -7,6 +7,7 @@ from tests.spots.planted import c_bets, planted
 from theread.hands.filters import Filters
 from theread.hands.people import find_player
 from theread.intervals import discoveries
+from theread.simulator.samples import holdem_hands
 from theread.spots import advice
 from theread.spots.scan import scan
 from theread.store.database import open_database
@@ -56,3 +57,14 @@ def test_discoveries_are_those_of_statsmodels():
         p_values = np.random.default_rng(seed).random(40) ** 4
         assert discoveries(p_values, 0.05) == fdrcorrection(p_values)[0].tolist()
     assert discoveries([], 0.05) == []
+
+
+def test_every_kind_of_finding_has_words_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("theread.spots.scan.FEWEST", 1)
+    store(db := open_database(tmp_path / "a.db"), holdem_hands(400, 1), batch=500)
+    common = scan(db, Filters(), "pool").common
+    deeds = [advice.deed(each) for each in common]
+    assert len(set(deeds)) == len(deeds) > 30
+    for each in common:
+        more, less = (advice.adjustment(each._replace(share=share, baseline=0.5)) for share in (0.9, 0.1))
+        assert more != less or each.action == "call"

@@ -152,7 +152,7 @@ def _scan(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> None:
     if json:
         return print_json_lines(records(advice.findings_table(found.findings[:limit])))
     for finding in found.findings[: limit or SHOWN]:
-        say(f"{advice.adjustment(finding)}: about {finding.worth:.1f} bb in 100 of their hands")
+        say(f"{advice.adjustment(finding)}: about {max(finding.worth, 0.1):.1f} bb in 100 of their hands")
         for line in wrap(advice.evidence(finding), 100, initial_indent="  ", subsequent_indent="  "):
             say(line)
     for line in wrap(advice.METHOD if found.findings else advice.nothing_found(found), 100):
@@ -160,6 +160,7 @@ def _scan(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> None:
 
 
 def _holdings(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> None:
+    from theread.spots.counts import action_titles
     from theread.spots.holdings import METHOD, USUAL_SAMPLE, holdings, holdings_table
 
     found = holdings(db, asked, limit or USUAL_SAMPLE)
@@ -175,9 +176,10 @@ def _holdings(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> No
             else "{:.0f} ({:.0f}-{:.0f})".format(*(100 * share[end] for end in ("value", "low", "high")))
         )
 
-    rows = [(name, *(cell(each.shares[name]) for each in found)) for name in found[0].shares]
+    held = [name for name in found[0].shares if any(each.shares[name]["value"] != 0 for each in found)]
+    rows = [(name, *(cell(each.shares[name]) for each in found)) for name in held]
     rows.append(("Sampled, and seen", *(f"{each.sampled:,} of {each.n:,}, {each.seen:,}" for each in found)))
-    print_table(("", *(f"{each.action.capitalize()} %" for each in found)), rows)
+    print_table(("", *(f"{action_titles(1, 2)[each.action]} %" for each in found)), rows)
     for line in wrap(METHOD, 100):
         say(line)
 

@@ -4,6 +4,7 @@ import math
 
 import pandas as pd
 
+from theread.poker.hand import STREETS
 from theread.spots.scan import Finding, Scan
 
 METHOD = (
@@ -12,7 +13,6 @@ METHOD = (
     "borderline hand, times how often the spot comes up. After the flop, only heads-up pots are scanned."
 )
 _RAISES = {"unopened": "open", "limp": "raise over limpers", "open": "3-bet", "3-bet": "4-bet"}
-_NOUNS = {"other bet": "bet", "plain raise": "raise"}
 _SIZES = {"small": "small ", "medium": "medium-sized ", "pot": "pot-sized ", "overbet": "oversized "}
 
 
@@ -20,11 +20,11 @@ def adjustment(found: Finding) -> str:
     """Say what an opponent should do, in a sentence without its full stop."""
     parts, more = found.spot.parts, found.more
     if parts["street"] == "preflop":
-        return _before_the_flop(found) + (f" from the {parts['position']}" if _has_own_seat(found) else "")
+        return _before_the_flop(found) + _seat(found) * (found.action != "fold")
     if parts["facing"] == "no bet":
-        bets = f"{parts['street']} {_noun(parts['can'])}s"
-        return f"Call and raise their {bets} more" if more else f"Give their {bets} more credit"
-    yours = f"{_SIZES.get(parts.get('size', ''), '')}{parts['street']} {_noun(parts['facing'])}s"
+        bets = _bets(parts["street"], parts["can"])
+        return f"Call and raise more against their {bets}" if more else f"Give more credit to their {bets}"
+    yours = _SIZES.get(parts.get("size", ""), "") + _bets(parts["street"], parts["facing"])
     if found.action == "fold":
         if more:
             return f"Bluff more with {yours}"
@@ -39,10 +39,10 @@ def deed(found: Finding) -> str:
     parts = found.spot.parts
     facing, size = parts["facing"], _SIZES.get(parts.get("size", ""), "")
     if facing == "no bet":
-        return f"make a {parts['street']} {_noun(parts['can'])}"
+        return f"make {_bets(parts['street'], parts['can'])}"
     if parts["street"] != "preflop":
-        return f"{'fold to' if found.action == 'fold' else 'raise'} {size}{parts['street']} {_noun(facing)}s"
-    seat = f" from the {parts['position']}" * (_has_own_seat(found) or parts.get("position") == "BB")
+        return f"{'fold to' if found.action == 'fold' else 'raise'} {size}{_bets(parts['street'], facing)}"
+    seat = _seat(found)
     after = {"call": " after calling", "raise": ""}.get(parts["own_line"], " cold" * (facing not in _RAISES))
     if (facing, parts["own_line"]) == ("open", "call"):
         return "limp and fold to a raise" if found.action == "fold" else "limp and re-raise"
@@ -51,7 +51,8 @@ def deed(found: Finding) -> str:
         return f"{cold}{_RAISES.get(facing, f'raise a {facing}')}{after}{seat}"
     if found.action == "call":
         return {"unopened": "limp first in", "limp": "limp behind"}.get(facing, f"cold call {facing}s") + seat
-    return f"fold to {size}{facing}s{after}{seat}"
+    opener = f"{parts['versus']} " if "versus" in parts else ""
+    return f"fold {'the big blind ' * bool(seat)}to {opener}{facing}s{after}"
 
 
 def evidence(found: Finding) -> str:
@@ -92,27 +93,31 @@ def _before_the_flop(found: Finding) -> str:
                 if facing == "unopened"
                 else "Raise over their limps behind"
             )
-        return f"Bet and squeeze wider for value against their cold calls of {facing}s"
+        return f"Squeeze their cold calls of {facing}s, and bet wider for value against them"
     if found.action == "raise":
         raises = "limp-raises" if (facing, own) == ("open", "call") else f"{_RAISES.get(facing, 're-raise')}s"
         raises = "raises over limpers" if facing == "limp" else raises
         raises = f"cold {raises}" if (facing, own) == ("3-bet", "none") else raises
         return f"Call and re-raise wider against their {raises}" if more else f"Respect their {raises}"
     if facing == "open":
-        size = _SIZES.get(found.spot.parts.get("size", ""), "")
+        seat = f" from the {found.spot.parts['versus']}" if "versus" in found.spot.parts else ""
         if own == "call":
             return (
                 "Raise their limps with more bluffs" if more else "Raise their limps bigger, with hands that flop well"
             )
         if more:
-            return "Steal their big blind more often" + f" with {size}opens" * bool(size)
-        return f"Drop your worst {size}steals against their big blind, and bet for value after it"
+            return f"Steal their big blind more often{seat}"
+        return f"Drop your worst steals{seat} against their big blind, and bet more for value"
     return f"{facing} them light" if more else f"{facing} them for value, and seldom as a bluff"
 
 
-def _has_own_seat(found: Finding) -> bool:
-    return found.action != "fold" and found.spot.parts.get("position", "not-bb") != "not-bb"
+def _seat(found: Finding) -> str:
+    seat = found.spot.parts.get("position", "not-bb")
+    return "" if seat == "not-bb" else f" from the {seat}"
 
 
-def _noun(name: str) -> str:
-    return _NOUNS.get(name, name)
+def _bets(street: str, name: str) -> str:
+    if name == "other bet":
+        before = STREETS[STREETS.index(street) - 1]
+        return "flop bets in limped pots" if street == "flop" else f"{street} bets after a checked {before}"
+    return f"{street} {name.removeprefix('plain ')}s"

@@ -146,7 +146,7 @@ def cautions(db: Engine, filters: Filters, who: Who) -> list[str]:
         games[kind_of_game(kinds[number])] += seats
     said = ["These hands are simulated."] * any(kinds[number].simulated for number, _ in found)
     if len(games) > 1:
-        listed = ", ".join(f"{name} ({max(seats / games.total(), 0.01):.0%})" for name, seats in games.most_common(4))
+        listed = ", ".join(f"{name} ({seats:,} seats)" for name, seats in games.most_common(4))
         said.append(f"These figures blend {listed}{' and more' * (len(games) > 4)}. The filters can part them.")
     if is_biased(filters):
         said.append("These filters pick hands by what was held or by how they went, which biases the shares.")

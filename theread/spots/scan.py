@@ -22,10 +22,11 @@ from theread.spots.who import Decisions, Who, is_biased
 
 FALSE_SHARE = 0.05
 FEWEST = 20  # A spot with fewer decisions is not tested.
-_SLACK = 0.1  # The baseline is a model, so a gap within this many of one decision's standard deviations is no finding.
+_SLACK = 0.06  # The baseline is a model, so a gap within this many of one decision's standard deviations is no finding.
 _WEAK_EQUITY = (0.45, 0.3, 0.18, 0.0)  # By street, a weak hand has about this against one that can just go on.
 _USUAL_BET = 0.75  # of the pot
-_KEYS = ("street", "facing", "can", "size", "position", "own_line", "in_pot")
+_KEYS = ("street", "facing", "can", "size", "position", "versus", "own_line", "in_pot")
+_PREFLOP_KEYS = ("position", "versus", "own_line")
 
 
 class _Family(NamedTuple):
@@ -42,11 +43,12 @@ _AGAIN = [SpotFilter.of(street="preflop", in_pot="2", own_line=line) for line in
 _FAMILIES = (
     _Family("raise", _COLD, ("facing",), "position"),
     _Family("call", _COLD.narrowed(position="not-bb"), ("facing",), "position"),
-    _Family("fold", _COLD.narrowed(position="BB", in_pot="2"), ("facing",), "size"),
+    _Family("fold", _COLD.narrowed(position="BB", in_pot="2"), ("facing",), "versus"),
     *(_Family(share, spot, ("facing",)) for spot in _AGAIN for share in ("fold", "raise")),
     _Family("raise", _TWO.narrowed(facing="no bet"), ("street", "can")),
     *(_Family(share, _TWO.narrowed(facing=facing), ("street", "facing"), "size")
       for facing in ("bet", "raise") for share in ("fold", "raise")),
+    _Family("fold", _TWO.narrowed(facing="bet"), ("street",)),
 )  # fmt: skip
 
 
@@ -81,7 +83,7 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
     with db.connect() as connection:
         decisions = Decisions(connection, filters, who)
         tables = decisions.tables
-        keys = (f"if(street > 0, -1, {key})" if key in ("position", "own_line") else PARTS[key].sql for key in _KEYS)
+        keys = (f"if(street > 0, -1, {key})" if key in _PREFLOP_KEYS else PARTS[key].sql for key in _KEYS)
         cells = tables.frame(f"""
             SELECT {", ".join(f"{sql} AS _{key}" for sql, key in zip(keys, _KEYS, strict=True))},
                 {baseline.cell(tables)} AS cell, count(*) AS n, {COUNTS}, sum({baseline.ANCHOR}) AS anchor,
@@ -95,8 +97,15 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
     # A finer group adds nothing where the whole strays in the same way.
     said = {(test.spot, test.action, test.more) for _, test in passed}
     findings = [test for whole, test in passed if (whole, test.action, test.more) not in said]
+    # Folds to all of a street's bets tell on a small sample, but add nothing once a kind of bet is named.
+    named = {_direction(test) for test in findings if test.spot.parts["facing"] != "bet"}
+    findings = [test for test in findings if test.spot.parts["facing"] != "bet" or _direction(test) not in named]
     common = sorted((test for whole, test in tests if whole is None), key=_order_of_play)
     return Scan(sorted(filter(_is_usable, findings), key=lambda test: -test.worth), len(tests), common, hands)
+
+
+def _direction(found: Finding) -> tuple[str, str, bool]:
+    return found.spot.parts["street"], found.action, found.more
 
 
 def _is_usable(found: Finding) -> bool:
@@ -146,10 +155,12 @@ def _at_stake(row: dict[Any, Any], share: str, due: float, street: int) -> float
     """Give what an opponent's borderline hand gains, in big blinds, each time that they stray.
 
     A bluff breaks even against the baseline, so one more fold is worth the pot over the baseline's share of going on.
-    One more weak hand that puts money in is worth what the borderline hand wins by matching it.
+    One more weak hand that puts money in is worth what the borderline hand wins by matching it. One fewer is worth
+    as much, but folding to their bets saves no more than the calls.
     """
     pot, to_call = row["pot"] / row["n"], row["to_call"] / row["n"]
     if share == "fold":
         return float(pot * min((1 - row["needs"] / row["n"]) / max(1 - due, 1e-9), 1))
     pot, bet = (pot, to_call) if share == "call" else (pot + to_call, _USUAL_BET * (pot + to_call))
-    return float((1 - _WEAK_EQUITY[street]) * (pot + 2 * bet) - bet)
+    gain, missing = (1 - _WEAK_EQUITY[street]) * (pot + 2 * bet) - bet, due - row["share"]
+    return float(min(gain, bet * row["share"] / missing) if missing > 0 else gain)

@@ -26,7 +26,8 @@ def test_a_line_is_clicked_through_and_the_scan_leads_to_its_spots(empty, own_db
     store(own_db, c_bets(0, 100, 18, 85), batch=200)
     app = empty("spots", view="tree", path="check")
     assert "Check 100%" in words(app)
-    assert "Fold 85%" in words(empty("spots", **link_in(app, "Bet")))
+    onward = html.unescape(re.findall(r'href="([^"]*)"><span class="tr-move raise', markup(app))[-1])
+    assert "Fold 85%" in words(empty("spots", **parameters(onward)))
     found = empty("spots", view="scan")
     assert "100 decisions by the pool: fold 85%" in words(
         empty("spots", **link_in(found, "Bluff more with flop c-bets"))
