@@ -4,7 +4,7 @@ They are stored in the database, a block of hands to a row, so they commit with 
 database is whole. `tables` queries them. A seat's row repeats its hand's columns, so that few queries need a join.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from hashlib import blake2b
 from itertools import groupby
 from struct import Struct
@@ -14,6 +14,7 @@ import numpy as np
 from sqlalchemy import Connection, delete, select
 
 from theread.engine.arrays import Array
+from theread.hands.cells import cells, depth_groups
 from theread.poker.steps import Step
 from theread.store.rows import insert_rows
 from theread.store.schema import blocks
@@ -118,7 +119,10 @@ def holds(connection: Connection, number: int, hands: Mapping[int, Packed]) -> b
 
 
 def block_of(hands: Mapping[int, Packed]) -> Block:
-    """A step also has its `idx` in the hand, and as `result` what the hand returned from there on, by all-in EV."""
+    """A step also has its `idx` in the hand, its `cell`, and as `result` the hand's all-in EV from there on.
+
+    Its `depth` becomes a place in DEPTHS.
+    """
     import pyarrow as pa
 
     refs = sorted(hands)
@@ -132,6 +136,8 @@ def block_of(hands: Mapping[int, Packed]) -> Block:
     won = np.where(of_seat["settled"], (of_seat["net"] - of_seat["luck"]) / of_seat["big_blind"], np.nan)
     of_step |= {name: of_seat[name][actor] for name in ("ref", "kind", "time", "lot", "players", "player")}
     of_step |= {"idx": _places(decided), "result": (won[actor] + of_step.pop("invested")).astype(np.float32)}
+    of_step |= {"cell": cells(of_step, of_seat["event"][actor] != 0), "depth": depth_groups(of_step["depth"])}
+    del of_step["spr"], of_step["forced"], of_step["can_raise"]  # Only the cell needs these.
     tables = (
         pa.Table.from_arrays([*map(_column, columns.values())], [*columns]) for columns in (of_hand, of_seat, of_step)
     )
@@ -139,6 +145,16 @@ def block_of(hands: Mapping[int, Packed]) -> Block:
     ids = [each.id.encode() for each in packed]
     parts = [None, pa.py_buffer(np.cumsum([0, *map(len, ids)], dtype=np.int32)), pa.py_buffer(b"".join(ids))]
     return block | {"hands": block["hands"].append_column("id", pa.Array.from_buffers(pa.string(), len(ids), parts))}
+
+
+def row_groups(name: str, table: "pa.Table") -> Iterator["pa.Table"]:
+    """Divide a table into the parts that a query can skip. Most questions are about one street."""
+    if name != "steps":
+        yield table
+        return
+    street = _numbers(table, "street")
+    for number in np.unique(street):
+        yield table.filter(_column(street == number))
 
 
 def decoded(data: bytes) -> "pa.Table":

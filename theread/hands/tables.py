@@ -25,7 +25,7 @@ from weakref import WeakKeyDictionary
 from platformdirs import user_cache_path
 from sqlalchemy import Connection, Engine, select
 
-from theread.hands.blocks import TABLES, block_of, decoded
+from theread.hands.blocks import TABLES, block_of, decoded, row_groups
 from theread.poker.identity import digest
 from theread.store.database import describe, file_of
 from theread.store.errors import StoreError
@@ -113,7 +113,9 @@ class Tables:
     def whose_kind(self, passes: Callable[[Any], object]) -> str:
         """Give the condition that a row's kind passes the test."""
         passing = [number for number, kind in self.kinds.items() if passes(kind)]
-        return "true" if len(passing) == len(self.kinds) else among("kind", passing)
+        if not (failing := sorted(self.kinds.keys() - set(passing))):
+            return "true"
+        return among("kind", passing) if len(passing) <= len(failing) else f"NOT ({among('kind', failing)})"
 
     def _source(self, name: str) -> str:
         self._used.add(name)
@@ -136,7 +138,7 @@ class Tables:
 
     def _write(self, name: str, numbers: list[int], path: Path) -> None:
         import pyarrow as pa
-        from pyarrow.parquet import write_table
+        from pyarrow.parquet import ParquetWriter
 
         stored = select(blocks.c[name]).where(blocks.c.block.in_(numbers)).order_by(blocks.c.block)
         try:
@@ -145,7 +147,9 @@ class Tables:
             raise StoreError("the stored results are damaged; run `theread replay --rebuild`") from None
         draft = path.with_name(f"{path.name}.{uuid4().hex}")
         with draft.open("wb") as file:
-            write_table(pa.concat_tables(parts), file, row_group_size=122_880)
+            with ParquetWriter(file, parts[0].schema) as writer:
+                for group in row_groups(name, pa.concat_tables(parts)):
+                    writer.write_table(group)
             file.flush()
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):  # A process that sees other hands has cleared it away; `_run` tries again.

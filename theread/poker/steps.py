@@ -60,7 +60,6 @@ class Step(NamedTuple):
     spr: float  # This is as much of it as was left at the start of the street, over the pot there.
     pot: float  # It holds no more of the bet than the actor can call.
     to_call: float
-    added: float  # The action put so much in the pot, of what someone can call.
     needs: float  # With two left, the bet faced breaks even as a bluff if it wins so often. Otherwise it is NaN.
     invested: float  # The actor has put so much in the pot before.
 
@@ -136,8 +135,7 @@ def follow(hand: Hand, positions: tuple[str, ...]) -> Steps:
             0 if other < 0 else 10 * lines[other] + latest[other] if latest[other] else lines[other],
             10 * lines[seat] + latest[seat] if latest[seat] else lines[seat], path, *texture,
             depth / blind if known else nan, min(most, reach[rival]) / (first_pot or 1) if known else nan,
-            seen / blind, (level - own) / blind, min(amount, max(room, level) - own) / blind, needs,
-            (stacks[seat] - most + own) / blind,
+            seen / blind, (level - own) / blind, needs, (stacks[seat] - most + own) / blind,
         )))  # fmt: skip
         pot += amount
         bets[seat] += amount

@@ -28,13 +28,11 @@ TAKEN = {
 }
 MOST_GROUPS, MOST_SOLVES = 5000, 20_000
 HAND_COLUMNS = [*ROW_COLUMNS, "index", "action"]
+_MOST_ROWS = 2_000_000  # A group has one for each cell and action.
 FEWEST_SOLVES = 5  # With fewer, the baseline is not given.
-COUNTS = ", ".join(f'count_if({taken})::DOUBLE AS "{share}"' for share, taken in TAKEN.items())
-_RESULTS = ", ".join(
-    f"{total} FILTER ({TAKEN[share]})::DOUBLE AS {share}_{name}"
-    for share in SHARES[1:]
-    for name, total in (("settled", "count(result)"), ("total", "sum(result)"), ("squares", "sum(result * result)"))
-)
+# A query groups by `action` and gives these, and `by_share` then makes a column of each share. That is the quickest.
+SUMS = "action, count(*) AS n, sum(pot) AS pot, count(needs) AS bluffs, coalesce(sum(needs), 0) AS needs"
+_RESULTS = "count(result) AS settled, coalesce(sum(result), 0) AS total, coalesce(sum(result * result), 0) AS squares"
 
 
 class Asked(NamedTuple):
@@ -62,33 +60,44 @@ def spot_table(db: Engine, asked: Asked, solved: dict[Solve, Weights | None] | N
     with db.connect() as connection:
         decisions = Decisions(connection, asked.filters, asked.who)
         tables, within = decisions.tables, decisions.within(asked.spot)
-        sums = tables.frame(f"""
-            SELECT {named}, count(*) AS n, {COUNTS}, count_if(to_call > 0)::BIGINT AS facing_bet,
-                avg(needs) AS needs, avg(pot) AS pot_bb, {_RESULTS}
-            {within} GROUP BY {", ".join(keys)} ORDER BY ALL LIMIT {MOST_GROUPS + 1}
-        """).set_index(keys)
-        if len(sums) > MOST_GROUPS:
-            raise ValueError(f"that makes over {MOST_GROUPS:,} groups; group by fewer parts, or narrow the spot")
-        tabled = solved is None and baseline.is_tabled(decisions.given.narrowed(**asked.spot.parts), asked.by)
-        compared = tables.frame(f"""
-            SELECT {named}, {baseline.cell(tables) if tabled else 0} AS cell, count(*) AS n, {COUNTS},
-                sum({baseline.ANCHOR}) AS anchor
-            {within} AND {baseline.solvable(tables) if tabled or solved else "false"} GROUP BY ALL
+        tabled = solved is None and not needs_solves(asked)
+        cell = baseline.cell(tables) if tabled else f"if({baseline.solvable(tables) if solved else 'false'}, 0, NULL)"
+        found = tables.frame(f"""
+            SELECT {named}, {cell} AS _cell, {SUMS}, {_RESULTS}, sum((to_call > 0)::INT)::BIGINT AS facing_bet
+            {within} GROUP BY ALL LIMIT {_MOST_ROWS + 1}
         """)
-    compared = baseline.expected(compared, keys) if tabled else _from_solves(compared.set_index(keys), solved or {})
+    rows = by_share(found.rename(columns={"_cell": "cell"}), ("settled", "total", "squares"))
+    sums = rows.drop(columns="cell").groupby(keys).sum()
+    if len(sums) > MOST_GROUPS or len(found) > _MOST_ROWS:
+        raise ValueError(f"that makes over {MOST_GROUPS:,} groups; group by fewer parts, or narrow the spot")
+    if tabled:
+        compared = baseline.expected(rows[[*keys, "cell", "n", "needs", *SHARES]], keys)
+    else:
+        compared = _from_solves(rows.dropna(subset="cell").groupby(keys)[["n", *SHARES]].sum(), solved or {})
     codes = sums.index.to_frame(index=False)
     names = {
         part: [PARTS[part].name_of(code) for code in codes[key]] for part, key in zip(asked.by, keys, strict=False)
     }
     groups = [" / ".join(each) for each in zip(*names.values(), strict=True)] or ["all"] * len(sums)
     columns = {"n": sums["n"], **_shares(sums, ""), "facing_bet": sums["facing_bet"]}
-    columns |= {"needs": sums["needs"], "pot_bb": sums["pot_bb"]} | _beside(compared.reindex(sums.index))
+    columns |= {"needs": sums["needs"] / sums["bluffs"], "pot_bb": sums["pot"] / sums["n"]}
+    columns |= _beside(compared.reindex(sums.index))
     for share in SHARES[1:]:
         total, squares, settled = (sums[f"{share}_{name}"] for name in ("total", "squares", "settled"))
         columns |= _ends(f"{share}_result", intervals.mean(total, squares, settled))
         columns[f"{share}_result_n"] = settled.astype(int)
     figures = pd.DataFrame(columns).round(5).reset_index(drop=True)
     return pd.concat([pd.DataFrame({"group": groups, **names}, dtype="str"), figures], axis=1)
+
+
+def by_share(found: pd.DataFrame, also: tuple[str, ...] = ()) -> pd.DataFrame:
+    """Turn `action` and `n` into a count for each of SHARES, and split these other columns in the same way."""
+    action = found.pop("action").to_numpy()
+    for share, taken in zip(SHARES, (action == FOLD, np.isin(action, (CHECK, CALL)), action >= BET), strict=True):
+        found[share] = found["n"] * taken
+        for name in also:
+            found[f"{share}_{name}"] = found[name] * taken
+    return found
 
 
 def needs_solves(asked: Asked) -> bool:

@@ -13,7 +13,7 @@ from theread.engine.arrays import Weights
 from theread.hands.tables import Tables
 from theread.poker.hand import Hand
 from theread.solver.tree import NO_RAKE, Rake
-from theread.spots.baseline import ANCHOR, SHARES, TABLE_PATH, cell, solved_shares
+from theread.spots.baseline import SHARES, TABLE_PATH, solvable, solved_shares
 from theread.store import log
 from theread.store.database import open_database
 from theread.store.rows import batched
@@ -43,9 +43,9 @@ def main(target: str) -> None:
         sites = sorted({(kind.site, kind.tournament) for kind in tables.kinds.values()})
         site = " ".join(f"WHEN {key} THEN {sites.index((of.site, of.tournament))}" for key, of in tables.kinds.items())
         steps = f"""
-            SELECT ref, idx, lot, street, facing, {cell(tables)} AS cell, {ANCHOR} AS anchor,
+            SELECT ref, idx, lot, street, facing, cell, if(street > 0, coalesce(needs, 0), 0) AS anchor,
                 CASE kind {site} END AS site
-            FROM {tables.steps} WHERE cell IS NOT NULL
+            FROM {tables.steps} WHERE {solvable(tables)}
         """
         counts = tables.frame(f"SELECT cell, street, facing, site, count(*) AS n FROM ({steps}) GROUP BY ALL")
         counts["n"] /= counts.groupby("site")["n"].transform("sum") ** 0.5
@@ -79,7 +79,8 @@ def main(target: str) -> None:
     variances = np.array([rows.var(axis=0, ddof=1) / len(rows) for rows in found.values()], dtype=np.float32)
     columns = dict(zip((*SHARES, *(f"{share}_variance" for share in SHARES)), (*means.T, *variances.T), strict=True))
     solves = [len(rows) for rows in found.values()]
-    np.savez_compressed(TABLE_PATH, allow_pickle=False, cell=list(found), solves=solves, **columns)
+    later = (cells.set_index("cell")["street"][list(found)] > 0).to_numpy()
+    np.savez_compressed(TABLE_PATH, allow_pickle=False, cell=list(found), solves=solves, later=later, **columns)
     print(f"Wrote {TABLE_PATH}")
 
 

@@ -13,10 +13,11 @@ import pandas as pd
 from sqlalchemy import Engine
 
 from theread import intervals
+from theread.hands.cells import parts_of
 from theread.hands.filters import Filters
 from theread.poker.hand import STREETS
 from theread.spots import baseline
-from theread.spots.counts import COUNTS
+from theread.spots.counts import SUMS, by_share
 from theread.spots.situations import PARTS, SpotFilter
 from theread.spots.who import Decisions, Who, is_biased
 
@@ -26,7 +27,6 @@ _SLACK = 0.06  # The baseline is a model, so a gap within this many of one decis
 _WEAK_EQUITY = (0.45, 0.3, 0.18, 0.0)  # By street, a weak hand has about this against one that can just go on.
 _USUAL_BET = 0.75  # of the pot
 _KEYS = ("street", "facing", "can", "size", "position", "versus", "own_line", "in_pot")
-_PREFLOP_KEYS = ("position", "versus", "own_line")
 
 
 class _Family(NamedTuple):
@@ -75,7 +75,7 @@ class Scan(NamedTuple):
     findings: list[Finding]  # The one that is worth most comes first.
     tested: int
     common: list[Finding]  # These are all the broad spots that were tested, found or not, in the order of play.
-    hands: int  # They had so many seats in no-limit hold'em.
+    hands: int  # They had a decision in so many hands of no-limit hold'em.
 
 
 def scan(db: Engine, filters: Filters, who: Who) -> Scan:
@@ -83,15 +83,11 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
     with db.connect() as connection:
         decisions = Decisions(connection, filters, who)
         tables = decisions.tables
-        keys = (f"if(street > 0, -1, {key})" if key in _PREFLOP_KEYS else PARTS[key].sql for key in _KEYS)
-        cells = tables.frame(f"""
-            SELECT {", ".join(f"{sql} AS _{key}" for sql, key in zip(keys, _KEYS, strict=True))},
-                {baseline.cell(tables)} AS cell, count(*) AS n, {COUNTS}, sum({baseline.ANCHOR}) AS anchor,
-                sum(pot) AS pot, sum(to_call) AS to_call, coalesce(sum(needs), 0) AS needs
-            {decisions.within(SpotFilter(), baseline.solvable(tables))} GROUP BY ALL
-        """).rename(columns=lambda name: name.removeprefix("_"))
-        hands = tables.one(f"SELECT count(*) {decisions.seats(baseline.no_limit(tables))}")
-    cells = cells[cells["cell"].isin(baseline.table().index)]
+        within = decisions.within(SpotFilter(), baseline.solvable(tables))
+        found = tables.frame(f"SELECT cell, position, versus, {SUMS}, sum(to_call) AS to_call {within} GROUP BY ALL")
+    found = found.assign(**parts_of(found["cell"].to_numpy()))
+    hands = int(found["n"][found["own_line"] == 0].sum())
+    cells = by_share(found[found["cell"].isin(baseline.table().index)].copy())
     tests = [test for family in _FAMILIES for test in _tests(cells, family, hands) if not is_biased(filters)]
     passed = list(compress(tests, intervals.discoveries([test.p for _, test in tests], FALSE_SHARE)))
     # A finer group adds nothing where the whole strays in the same way.
@@ -124,7 +120,6 @@ def _tests(cells: pd.DataFrame, family: _Family, hands: int) -> Iterator[tuple[S
 
     for part, value in family.spot.chosen:
         cells = cells[cells[part].isin(PARTS[part].codes(value))]
-    cells = cells[cells["street"] > 0] if family.spot.parts["street"] == "postflop" else cells
     share = family.share
     for by in (family.by, *([(*family.by, family.finer)] if family.finer else [])):
         sums = baseline.expected(cells.drop(columns=[key for key in _KEYS if key not in by]), list(by))

@@ -11,7 +11,7 @@ from theread.poker.bet_sizes import FIRST_BETS
 from theread.poker.hand import STREETS
 from theread.poker.lines import BET_NAMES
 from theread.poker.positions import POSITIONS
-from theread.poker.stacks import DEPTH_EDGES, DEPTHS, TABLE_EDGES, TABLES
+from theread.poker.stacks import DEPTHS, TABLE_EDGES, TABLES
 from theread.poker.steps import ACTIONS, FACING, LONGEST_PATH, POT_TYPES, PREFLOP_FACING
 from theread.poker.textures import HIGH_CARDS, SUITEDNESS, TEXTURES
 
@@ -108,7 +108,7 @@ PARTS: dict[str, Part] = {
     "in_pot": Part("Players in the pot", "least(live, 4) - 2", ("2", "3", "4+"), "{} in the pot", _MULTIWAY),
     "callers": Part("Callers or limpers", "least(callers, 2)", ("0", "1", "2+"), "{} callers"),
     "dealt": Part("Players dealt in", group_by_edges("players", TABLE_EDGES), TABLES, "{} dealt in"),
-    "depth": Part("Effective stack", group_by_edges("depth", DEPTH_EDGES), DEPTHS, "{} bb deep"),
+    "depth": Part("Effective stack", "depth", DEPTHS, "{} bb deep"),
     "texture": Part("Board", "texture", TEXTURES, "{} board"),
     "suits": Part("Suits", "suits", SUITEDNESS, "{} board"),
     "high_card": Part("High card", "high_card", HIGH_CARDS, "{} high card"),

@@ -86,22 +86,18 @@ def _of_type(tables: Tables, name: str) -> str:
     """A player's type is judged on all their hold'em hands, each against a regular at a table of that size."""
 
     def sort() -> dict[str, list[int]]:
-        pools = tables.connection.scalars(select(players.c.id).where(players.c.pool))
+        pools = set(tables.connection.scalars(select(players.c.id).where(players.c.pool)))
         holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
-        usual = f"{[usual_vpip(count) for count in range(17)]}::DOUBLE[]"
+        usual = " ".join(f"WHEN {count} THEN {usual_vpip(count)}::DOUBLE" for count in range(2, 10))
+        usual += f" ELSE {usual_vpip(10)}::DOUBLE"
         found = tables.rows(f"""
-            SELECT player, sum(played) > {LOOSE} * sum(dealt * ({usual})[players + 1]),
-                sum(raised) <= {AGGRESSIVE} * sum(played)
-            FROM (
-                SELECT player, players, count(*) AS dealt, sum(taken & {VPIP}) / {VPIP} AS played,
-                    sum(taken & {PFR}) / {PFR} AS raised
-                FROM {tables.seats} WHERE {holdem} AND chances & {VPIP} <> 0 AND NOT ({among("player", pools)})
-                GROUP BY ALL
-            )
-            GROUP BY player HAVING sum(dealt) >= {FEWEST_HANDS}
+            SELECT player, sum(taken & {VPIP}) / {VPIP} > {LOOSE} * sum(CASE players {usual} END),
+                sum(taken & {PFR}) / {PFR} <= {AGGRESSIVE} * sum(taken & {VPIP}) / {VPIP}
+            FROM {tables.seats} WHERE {holdem} AND chances & {VPIP} <> 0
+            GROUP BY player HAVING count(*) >= {FEWEST_HANDS}
         """)
         return {
-            kind: [player for player, loose, passive in found if 2 * loose + passive == place]
+            kind: [player for player, loose, passive in found if 2 * loose + passive == place and player not in pools]
             for place, kind in enumerate(TYPES)
         }
 
