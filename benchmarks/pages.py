@@ -20,10 +20,10 @@ from playwright.sync_api import sync_playwright
 from sqlalchemy import select
 
 from theread.dashboard.links import PAGES
-from theread.hands import blocks, tables
+from theread.hands import blocks
 from theread.hands.filters import Filters
 from theread.hands.listing import count_hands
-from theread.hands.people import hero_ids
+from theread.hands.people import hero_ids, prepare_reports
 from theread.hands.results import player_table
 from theread.spots.counts import Asked, spot_table
 from theread.spots.situations import SpotFilter
@@ -63,7 +63,7 @@ def repeat_hands(path: Path, wanted: int) -> None:
             for copy in copies:
                 moved = {name: _moved(table, copy, span, heroes) for name, table in block.items()}
                 blocks.store_block(connection, number + copy * span // blocks.BLOCK, moved)
-    tables.prepare(db)
+    prepare_reports(db)
     db.dispose()
 
 

@@ -8,6 +8,7 @@ import time
 import webbrowser
 from collections.abc import Sequence
 from hmac import compare_digest
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -39,6 +40,8 @@ SETTINGS: dict[str, object] = {
     "logger.level": "warning",
     "runner.magicEnabled": False,
 }
+# The first visit would otherwise wait for these.
+_PRELOADED = ("altair", "duckdb", "pyarrow.parquet", "scipy.special", "theread.dashboard.widgets.statistics")
 _GUESSING = threading.Lock()  # It allows one guess a second, however many tabs are open.
 
 
@@ -69,6 +72,8 @@ def serve(
     compiling.start()
     if job:
         jobs.start(*job)
+    for module in _PRELOADED:
+        import_module(module)
     threading.Thread(target=_announce, args=(host, port, open_browser), daemon=True).start()
     bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], flags)
     return 0

@@ -95,7 +95,7 @@ def shortlist(options: Mapping[T, str], key: str, label: str = "Find a name", **
     hint = f"Search all {len(options):,}"
     typed = st.text_input(label, key=f"find {key}", placeholder=hint, icon=":material/search:", **looks)
     wanted, chosen = caseless(typed.strip()), st.session_state.get(key)
-    found = [option for option, text in options.items() if wanted in caseless(text)]
+    found = [option for option, text in options.items() if not wanted or wanted in caseless(text)]
     if wanted:  # A short name must not be crowded out by longer ones that contain it.
         found.sort(key=lambda option: not f"{caseless(options[option])} ".startswith(f"{wanted} "))
     kept: list[Any] = [*(chosen if isinstance(chosen, list) else [chosen]), *islice(found, MOST_OPTIONS)]

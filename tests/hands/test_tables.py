@@ -8,14 +8,15 @@ from theread.hands import blocks, tables
 from theread.hands.filters import Filters
 from theread.hands.importing import withdraw
 from theread.hands.listing import count_hands
-from theread.hands.results import player_table
+from theread.hands.people import hero_ids
+from theread.hands.results import player_table, results
 from theread.store.database import open_database
 
 HANDS = [made_hand(number) for number in range(40)]
 
 
 def figures(db):
-    return player_table(db, Filters()).to_csv()
+    return player_table(db, Filters()).to_csv(), results(db, Filters(), "position").to_csv()
 
 
 @pytest.mark.parametrize("harm", ["remove", "cut", "scramble", "copy the database alone"])
@@ -47,7 +48,7 @@ def test_many_blocks_and_files_give_what_one_does_and_leave_nothing_behind(tmp_p
     tables.prepare(db)
     with db.connect() as connection:
         now = tables.Tables(connection)
-        used = now.hands + now.seats + now.steps
+        used = now.hands + now.seats + now.steps + now.seats_of(hero_ids(connection))
     files = list((tmp_path / "a.db-parquet").iterdir())
     assert len(files) > 6 and all(file.name in used for file in files)
 

@@ -176,8 +176,8 @@ def _passing(
         yield query
     elif last := connection.scalar(select(func.max(bot_decisions.c.hand_ref))):
         selection = Selection(connection, filters)
-        chosen = selection.seats if filters.player is None else selection.theirs
-        places = f"SELECT {PLACE} FROM {selection.tables.seats} WHERE {chosen} AND ref <= {last} ORDER BY ref"
+        chosen = selection.anyones if filters.player is None else selection.theirs
+        places = f"SELECT {PLACE} FROM {chosen} WHERE ref <= {last} ORDER BY ref"
         for page in selection.tables.batches(places, 10_000):
             within = bot_decisions.c.hand_ref.between(page[0][0] // 16, page[-1][0] // 16)
             yield query.where(within, (16 * seats.c.hand_ref + seats.c.seat).in_([place for (place,) in page]))

@@ -13,7 +13,7 @@ from theread.grading.values import Graded
 from theread.hands.blocks import NO_TIME
 from theread.hands.filters import BY_PLAY, Filters, Selection
 from theread.hands.fits import learned_model
-from theread.hands.tables import among, every
+from theread.hands.tables import among
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.steps import POT_TYPES
 from theread.progress import Progress, silent
@@ -75,7 +75,7 @@ def played_sample(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> Deci
         frame = _grades(connection, used)
         seats = tables.frame(f"""
             SELECT ref, seat, time, serial, lot, if(settled, (net - luck) / big_blind, NULL) AS won
-            FROM {tables.seats} WHERE {among("player", selection.focus)} AND {among("ref", {ref for ref, _ in used})}
+            FROM {theirs} WHERE {among("ref", {ref for ref, _ in used})}
         """)
         own = frame[["hand", "seat"]].astype(np.int64).merge(seats.rename(columns={"ref": "hand"}), how="left")
         frame["time"] = own["time"].where(own["time"] != NO_TIME).to_numpy(float)
@@ -85,7 +85,7 @@ def played_sample(db: Engine, filters: Filters, limit: int = MOST_HANDS) -> Deci
         [(count, known, simulated, unseen)] = tables.rows(f"""
             SELECT count(*), count_if(combo >= 0), bool_or({tables.whose_kind(lambda kind: kind.simulated)}),
                 avg((combo >= 0)::INT) FILTER (NOT showdown)
-            FROM {tables.seats} WHERE {theirs}
+            FROM {theirs}
         """)
     known_share = float(not count) if unseen is None else unseen
     ordered = frame.iloc[np.lexsort(order)].reset_index(drop=True)
@@ -103,13 +103,13 @@ def answered_sample(db: Engine) -> DecisionSample:
 
 
 def _in_scope(selection: Selection) -> str:
-    """These are the player's seats that pass the filters and are in no-limit hold'em."""
+    """This table has the player's seats that pass the filters and are in no-limit hold'em."""
     fits = selection.tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
-    return every(selection.theirs, fits, f"pot_type <> {POT_TYPES.index('bomb pot')}")
+    return f"(FROM {selection.theirs} WHERE {fits} AND pot_type <> {POT_TYPES.index('bomb pot')})"
 
 
 def _drawn(selection: Selection, theirs: str, limit: int) -> list[Place]:
-    return [(ref, seat) for ref, seat, _ in selection.draw(every(theirs, "combo >= 0"), limit)]
+    return [(ref, seat) for ref, seat, _ in selection.draw(theirs, limit, "combo >= 0")]
 
 
 def _grades(connection: Connection, places: list[Place]) -> pd.DataFrame:

@@ -36,7 +36,9 @@ def cells(step: Mapping[str, Array], tournament: Array) -> Array:
         step["can"], step["size"], step["in_position"], step["raiser"], np.minimum(step["pot_type"], 3),
         np.searchsorted(_RATIO_EDGES, np.nan_to_num(step["spr"], nan=_USUAL_RATIO)),
     )  # fmt: skip
-    return np.asarray(_packed(step["street"], facing, step["can_raise"]) + 32**3 * np.where(step["street"], later, preflop))
+    return np.asarray(
+        _packed(step["street"], facing, step["can_raise"]) + 32**3 * np.where(step["street"], later, preflop)
+    )
 
 
 def parts_of(cell: Array) -> dict[str, Array]:
@@ -56,4 +58,4 @@ def _seats_behind(position: Array, players: Array) -> Array:
 
 def _packed(*parts: Array) -> Array:
     """Each part is from -1 to 30."""
-    return np.sum([(part.astype(np.int64) + 1) << 5 * place for place, part in enumerate(parts)], axis=0)
+    return np.asarray(sum((part.astype(np.int64) + 1) << 5 * place for place, part in enumerate(parts)))

@@ -158,7 +158,7 @@ def choices(db: Engine) -> Choices:
         tags=list(used_tags),
         players={
             player: "Pool: " * pool + (f"{name} ({site})" if site and len(sites) > 1 else name)
-            for player, name, site, pool in sorted(named, key=lambda row: (row.name.casefold(), row.site, row.id))
+            for player, name, site, pool in sorted(named, key=lambda row: (row[1].casefold(), row[2], row[0]))
         },
         heroes=heroes,
         first_day=first_day,
@@ -200,7 +200,7 @@ def subjects(db: Engine, player: int | None, site: str | None = None) -> list[Su
 
 
 class Selection:
-    """What passes some filters, as conditions on the rows of `Tables`."""
+    """What passes some filters, as conditions on the rows of `Tables`, or as tables."""
 
     def __init__(self, connection: Connection, filters: Filters) -> None:
         self.connection, self.filters, self.tables = connection, filters, Tables(connection)
@@ -216,8 +216,13 @@ class Selection:
 
     @cached_property
     def theirs(self) -> str:
-        """These seats pass and are the player's, or else the hero's. A person has one seat in a hand."""
-        return every(self.seats, self.seats_of(self.focus))
+        """This table has the seats that pass and are the player's, or else the hero's. A person has one in a hand."""
+        return f"(FROM {self.tables.seats_of(self.focus)} WHERE {every(self.seats, self._once([self.focus]))})"
+
+    @cached_property
+    def anyones(self) -> str:
+        """This table has all the seats that pass."""
+        return f"(FROM {self.tables.seats} WHERE {self.seats})"
 
     @cached_property
     def each_person(self) -> str:
@@ -229,7 +234,7 @@ class Selection:
         """These hands pass. With neither a player nor a hero, any one seat may pass the filters on the seat."""
         if self.filters.player is None and self._by_seat == "true" and not self.filters.seated:
             return self.seats
-        return self.hands_with(self.theirs if self.focus else self.seats)
+        return hands_with(self.theirs if self.focus else self.anyones)
 
     @cached_property
     def steps(self) -> str:
@@ -242,12 +247,9 @@ class Selection:
         """These seats or steps are of one person, who is given as their names."""
         return every(among("player", person), self._once([person]))
 
-    def hands_with(self, seats: str) -> str:
-        return f"ref IN (SELECT ref FROM {self.tables.seats} WHERE {seats})"
-
-    def draw(self, seats: str, limit: int) -> list[tuple[int, int, int]]:
-        """List each of these seats' ref, seat and player. Past the limit, the sample is the same in any database."""
-        chosen = f"SELECT ref, seat, player FROM {self.tables.seats} WHERE {seats}"
+    def draw(self, seats: str, limit: int, *conditions: str) -> list[tuple[int, int, int]]:
+        """List a table's seats by ref, seat and player. Past the limit, the sample is the same in any database."""
+        chosen = f"SELECT ref, seat, player FROM {seats} WHERE {every(*conditions)}"
         return self.tables.rows(f"{chosen} ORDER BY lot, seat LIMIT {limit:d}")
 
     def _once(self, people: list[list[int]]) -> str:
@@ -267,7 +269,7 @@ class Selection:
             *(f"time <= {int(time)}" for time in (last, filters.end) if time is not None),
         ]
         if filters.opponent is not None:
-            passes.append(self.hands_with(among("player", self.connection.scalars(names_of(filters.opponent)))))
+            passes.append(hands_with(self.tables.seats_of(self.connection.scalars(names_of(filters.opponent)).all())))
         if filters.tag is not None:
             tagged = select(hands.c.ref).join(tags, tags.c.hand_id == hands.c.id).where(tags.c.tag == filters.tag)
             passes.append(among("ref", self.connection.scalars(tagged)))
@@ -297,6 +299,11 @@ class Selection:
         elif held is not None:
             passes.append(among("combo", np.flatnonzero(held).tolist()))
         return every(*passes)
+
+
+def hands_with(seats: str) -> str:
+    """Give the condition that a row's hand has one of a table's seats."""
+    return f"ref IN (SELECT ref FROM {seats})"
 
 
 def passing(connection: Connection, filters: Filters) -> Iterator[Conditions]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, Engine, func, select
 
-from theread.hands import facts, numbering, tables, tournament_facts
+from theread.hands import facts, numbering, tournament_facts
 from theread.hands.facts import Facts, facts_of
 from theread.hands.past_imports import (
     LISTED,
@@ -22,6 +22,7 @@ from theread.hands.past_imports import (
     subject_of,
     withdrawal,
 )
+from theread.hands.people import prepare_reports
 from theread.hands.refusals import LostFolder, Refusals, lost_folders
 from theread.hands.rereading import OlderTexts, correct, under_kept_id
 from theread.hands.tournament_facts import Summary
@@ -172,7 +173,7 @@ def import_copies(
         if _live_import(connection, result.import_id).run == run.seq:
             said = {"import_id": result.import_id, "mostly_refused": [folder._asdict() for folder in result.lost]}
             facts.record(connection, [Event.of(events.IMPORT_FINISHED, subject_of(result.import_id), "finish", **said)])
-    tables.prepare(db)
+    prepare_reports(db)
     result.needs_zone = sites_without_zone(db)
     return result
 
@@ -212,7 +213,7 @@ def withdraw_and_report(db: Engine, import_id: int, progress: Progress = silent)
         if find_import(connection, import_id).state == "withdrawn":
             return Withdrawal(0, 0, [])
     withdraw(db, import_id, progress)
-    tables.prepare(db)
+    prepare_reports(db)
     return withdrawal(db, import_id)
 
 

@@ -91,7 +91,7 @@ def sample_hands(db: Engine, filters: Filters, limit: int) -> list[tuple[Hand, i
     """List hands with the seat of the filters' player or the hero. Past the limit, the hands' ids fix a sample."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        drawn = selection.draw(selection.theirs if selection.focus else selection.seats, limit)
+        drawn = selection.draw(selection.theirs if selection.focus else selection.anyones, limit)
         pages = log.pages(connection, {ref for ref, _, _ in drawn})
         loaded = {ref: hand for page in pages for ref, hand in page.hands().items()}
     return [(loaded[ref], seat) for ref, seat, _ in drawn]

@@ -1,15 +1,17 @@
 """Who is who: the hero, linked names, and finding a player by name."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import BigInteger, CompoundSelect, Connection, Engine, Text, case, cast, func, literal, select, union
 
 from theread.hands.facts import person_of
-from theread.hands.tables import Tables, among
+from theread.hands.tables import Tables, among, prepare
 from theread.ranges.model import Player, players_of
 from theread.store import log
+from theread.store.errors import StoreError
 from theread.store.rows import caseless, count, storable
 from theread.store.schema import hands, links, players, seats
 
@@ -116,6 +118,14 @@ def hero_ids(connection: Connection, site: str | None = None) -> list[int]:
     return sorted({name for hero in chosen_heroes(connection, site) for name in connection.scalars(names_of(hero))})
 
 
+def prepare_reports(db: Engine) -> None:
+    """Make the files that reports read, the hero's too, so that the next one need not wait for them."""
+    prepare(db)
+    with suppress(OSError, StoreError), db.connect() as connection:
+        if (tables := Tables(connection)).is_large:
+            tables.seats_of(hero_ids(connection))
+
+
 def chosen_heroes(connection: Connection, site: str | None = None) -> list[int]:
     """List those whom the user named, or else those to whom the files deal cards."""
     named = connection.scalars(select(players.c.id).where(players.c.id.in_(log.named_heroes(connection)))).all()
@@ -154,7 +164,7 @@ def second_seats(tables: Tables, people: Iterable[Collection[int]]) -> list[tupl
         return tables.rows(f"""
             WITH theirs AS (
                 SELECT ref, seat, player, hero, person
-                FROM {tables.seats} JOIN (VALUES {named}) people(player, person) USING (player)
+                FROM {tables.seats_of(person)} JOIN (VALUES {named}) people(player, person) USING (player)
             ),
             shared AS (SELECT ref, person FROM theirs GROUP BY ALL HAVING count(*) > 1),
             names AS (SELECT player, count_if(hero) AS dealt, count(*) AS played FROM theirs GROUP BY ALL)
@@ -169,8 +179,8 @@ def model_player(db: Engine, player_id: int) -> Player:
     """Describe a stored player to a range model, at the stake of their latest hand."""
     with db.connect() as connection:
         tables = Tables(connection)
-        latest = f"SELECT ref, seat FROM {tables.seats} WHERE player = {player_id:d} ORDER BY time DESC, lot DESC, seat"
-        for ref, seat in tables.derived(latest, lambda: tables.rows(f"{latest} LIMIT 1")):
+        latest = f"SELECT ref, seat FROM {tables.seats_of([player_id])} ORDER BY time DESC, lot DESC, seat"
+        for ref, seat in tables.derived(("latest", player_id), lambda: tables.rows(f"{latest} LIMIT 1")):
             return players_of(log.live_hands(connection, [ref])[ref])[int(seat)]
     raise ValueError("that player is not in the database")
 
@@ -182,10 +192,10 @@ def roster(db: Engine, unclaimed: bool = False) -> dict[int, str]:
         wanted = among("ref", connection.scalars(_unclaimed)) if unclaimed else "true"
         counts = dict(tables.rows(f"SELECT player, count(*) FROM {tables.seats} WHERE {wanted} GROUP BY player"))
         named = connection.execute(select(players.c.id, players.c.name, players.c.site).where(~players.c.pool))
-        rows = sorted((row for row in named if row.id in counts), key=lambda row: (-counts[row.id], row.name, row.id))
+        rows = sorted((-counts[player], name, player, site) for player, name, site in named if player in counts)
     return {
-        player: " · ".join(filter(None, (name, site, f"{counts[player]:,} hand{'s' * (counts[player] != 1)}")))
-        for player, name, site in rows
+        player: f"{name} · {site + ' · ' if site else ''}{-fewer:,} hand{'s' * (fewer != -1)}"
+        for fewer, name, player, site in rows
     }
 
 

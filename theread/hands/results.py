@@ -10,7 +10,7 @@ from sqlalchemy import Engine, select
 from theread import intervals
 from theread.engine.combos import CLASS_NAMES, CLASS_OF
 from theread.hands.blocks import NO_TIME
-from theread.hands.filters import DAY, Filters, Selection, kind_of_game
+from theread.hands.filters import DAY, Filters, Selection, hands_with, kind_of_game
 from theread.hands.tables import among, every, group_by_edges
 from theread.poker import money
 from theread.poker.games import HOLDEM
@@ -119,8 +119,10 @@ def pool_statistics(db: Engine, filters: Filters, by: Literal["all", "position",
     """Give the statistics of everyone else in the player's hands. The seat filters apply to their own seats."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        own = among("player", selection.focus)
-        source, name_of = _grouped(selection, every(selection.seats, f"NOT ({own})", selection.hands_with(own)), by)
+        others = every(
+            f"NOT ({among('player', selection.focus)})", hands_with(selection.tables.seats_of(selection.focus))
+        )
+        source, name_of = _grouped(selection, f"(FROM {selection.anyones} WHERE {others})", by)
         sums = _sums(selection, source)
     groups = pd.DataFrame({"group": pd.Series(map(name_of, sums["key"].tolist()), dtype="str")})
     return _unknown_last(pd.concat([groups, _statistics(sums)], axis=1))
@@ -133,13 +135,14 @@ def player_table(db: Engine, filters: Filters, rates: Collection[str] = RATES) -
     """
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        tables, seats = selection.tables, selection.each_person if filters.player is None else selection.theirs
+        tables = selection.tables
+        seats = f"{tables.seats} WHERE {selection.each_person}" if filters.player is None else selection.theirs
         columns = [f"{_SUMS[name]}::DOUBLE AS {name}" for name in (_SUMS if rates == RATES else _MAIN_SUMS)]
         columns += _bit_counts(rates, "1")
-        sums = tables.frame(f"SELECT player, {', '.join(columns)} FROM {tables.seats} WHERE {seats} GROUP BY player")
+        sums = tables.frame(f"SELECT player, {', '.join(columns)} FROM {seats} GROUP BY player")
         named = select(*(players.c[name] for name in _WHO))
         named = named if filters.player is None else named.where(players.c.id.in_(selection.focus))
-        who = pd.DataFrame(connection.execute(named).all(), columns=_WHO).set_index("id", drop=False)
+        who = pd.DataFrame(map(tuple, connection.execute(named).all()), columns=_WHO).set_index("id", drop=False)
         person = {row.player_id: row.person for row in connection.execute(select(links)) if row.person in who.index}
     sums = sums.groupby(pd.Index([person.get(player, player) for player in sums.pop("player").tolist()])).sum()
     table = pd.concat([who.loc[sums.index], _statistics(sums)], axis=1).reset_index(drop=True)
@@ -151,7 +154,7 @@ def winnings_curve(db: Engine, filters: Filters, in_big_blinds: bool = True) -> 
     with db.connect() as connection:
         selection = Selection(connection, filters)
         tables = selection.tables
-        settled = f"FROM {tables.seats} WHERE {selection.theirs} AND settled"
+        settled = f"FROM {selection.theirs} WHERE settled"
         [(count, kinds, one_event)] = tables.rows(
             f"SELECT count(*), list(DISTINCT kind), min(event) = max(event) {settled}"
         )
@@ -178,16 +181,15 @@ def winnings_curve(db: Engine, filters: Filters, in_big_blinds: bool = True) -> 
     return pd.DataFrame({"hand": points["hand"], **about, **{line: points[line].cumsum().round(4) for line in LINES}})
 
 
-def _grouped(selection: Selection, seats: str, by: Grouping) -> tuple[str, Callable[[int], str]]:
-    """Give these seats with each one's group as `key`, in the order to show them, and the way to name a key."""
+def _grouped(selection: Selection, rows: str, by: Grouping) -> tuple[str, Callable[[int], str]]:
+    """Give a table of seats with each one's group as `key`, in the order to show them, and the way to name a key."""
     tables = selection.tables
-    rows = f"(FROM {tables.seats} WHERE {seats})"
     if by == "day":
         days = f"(SELECT *, floor(time / {DAY})::BIGINT AS key FROM {rows})"
         return days, lambda day: "" if day < NO_TIME // (2 * DAY) else str(np.datetime64(day, "D"))
     if by == "sitting":  # No filter splits a sitting, so they are found among all of the player's hands.
         starts = f"""
-            SELECT time AS key FROM (SELECT DISTINCT time FROM {tables.seats} WHERE {among("player", selection.focus)})
+            SELECT time AS key FROM (SELECT DISTINCT time FROM {tables.seats_of(selection.focus)})
             QUALIFY coalesce(time - lag(time) OVER (ORDER BY time) > {LONGEST_BREAK}, true)
         """
         sittings = f"(FROM {rows} ASOF JOIN ({starts}) ON time >= key)"
@@ -245,11 +247,14 @@ def _bit_counts(rates: Collection[str], weight: str) -> list[str]:
 
 def _statistics(sums: pd.DataFrame) -> pd.DataFrame:
     """Work out each statistic that has its sums, with its count (``_n``) and 95% interval (``_low``, ``_high``)."""
-    estimates = {
-        rate: (sums[f"{rate}_chances"], intervals.share(sums[f"{rate}_taken"], sums[f"{rate}_chances"]))
-        for rate in RATES
-        if f"{rate}_chances" in sums
-    }
+    rates = [rate for rate in RATES if f"{rate}_chances" in sums]
+    # All the rates go through in one long column, since pandas is slow over many short ones.
+    taken, chances = (
+        pd.Series(sums[[f"{rate}_{mask}" for rate in rates]].to_numpy(float).ravel("F"))
+        for mask in ("taken", "chances")
+    )
+    shares = np.reshape([chances, *intervals.share(taken, chances)], (4, len(rates), len(sums)))
+    estimates: dict[str, Any] = {rate: (shares[0, place], shares[1:, place]) for place, rate in enumerate(rates)}
     estimates["af"] = sums["aggressive"] + sums["calls"], intervals.ratio(sums["aggressive"], sums["calls"])
     for name, line in (("bb_per_100", "won"), ("all_in_bb_per_100", "all_in")):
         if f"{line}_bb" in sums:
@@ -261,4 +266,4 @@ def _statistics(sums: pd.DataFrame) -> pd.DataFrame:
         count, (value, low, high) = estimates[name]
         columns |= {name: value, f"{name}_n": count.astype(int), f"{name}_low": low, f"{name}_high": high}
     # The last digits of a sum of floats depend on the order of import.
-    return pd.DataFrame(columns).round(8)
+    return pd.DataFrame(columns, sums.index).round(8)

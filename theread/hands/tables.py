@@ -11,7 +11,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -40,6 +40,7 @@ T = TypeVar("T")
 
 BLOCKS_A_FILE = 32
 MEMORY = "400MB"  # A query that needs more keeps the rest in the temporary folder.
+_PEOPLE_KEPT = 20
 _SHORT_LIST = 100  # DuckDB skips rows by so few numbers, and is slow to parse many more.
 
 
@@ -60,7 +61,7 @@ class Tables:
     """The hands, seats and steps as a transaction sees them. Each of those attributes goes after a query's FROM."""
 
     def __init__(self, connection: Connection) -> None:
-        self.connection, self._used = connection, set[str]()
+        self.connection, self._used = connection, dict[tuple[str, tuple[int, ...]], None]()
         stored = connection.execute(select(blocks.c.block, blocks.c.digest).order_by(blocks.c.block)).all()
         runs = [list(run) for _, run in groupby(stored, lambda row: row[0] // BLOCKS_A_FILE)] or [[]]
         files = {digest(ascii(list(map(tuple, run)))): [row[0] for row in run] for run in runs}
@@ -79,6 +80,16 @@ class Tables:
     @property
     def steps(self) -> str:
         return self._source("steps")
+
+    @property
+    def is_large(self) -> bool:
+        return len(self._kept.files) > 1
+
+    def seats_of(self, players: Collection[int]) -> str:
+        """Give the seats of these players alone. A page asks much about one person, so they get files of their own."""
+        if not (self.is_large and players):
+            return f"(FROM {self.seats} WHERE {among('player', players)})"
+        return self._source("seats", tuple(sorted(players)))
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         with self._run(query) as result:
@@ -117,26 +128,43 @@ class Tables:
             return "true"
         return among("kind", passing) if len(passing) <= len(failing) else f"NOT ({among('kind', failing)})"
 
-    def _source(self, name: str) -> str:
-        self._used.add(name)
-        quoted = (glob.escape(path.as_posix()).replace("'", "''") for path in self._files(name))
-        return "read_parquet(['" + "', '".join(quoted) + "'], hive_partitioning = false)"
+    def _source(self, name: str, players: tuple[int, ...] = ()) -> str:
+        self._used[name, players] = None
+        return _reading(self._files(name, players))
 
-    def _files(self, name: str) -> list[Path]:
-        folder = _folder(self.connection.engine)
-        paths = {folder / f"{start}-{name}.parquet": numbers for start, numbers in self._kept.files.items()}
+    def _files(self, name: str, players: tuple[int, ...] = ()) -> list[Path]:
+        folder, ending = _folder(self.connection.engine), f"-{digest(ascii(players))}" * bool(players)
+        paths = {folder / f"{start}-{name}{ending}.parquet": numbers for start, numbers in self._kept.files.items()}
         with _writing:
             if missing := [path for path in paths if not path.exists()]:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                for path in folder.glob("*.parquet*"):
-                    if path.name.partition("-")[0] not in self._kept.files:
-                        with suppress(OSError):  # Another process may have it open, or have removed it.
-                            path.unlink()
+                self._tidy(folder)
+                whole = dict(zip(paths, self._files(name), strict=True)) if players else {}
                 for path in missing:
-                    self._write(name, paths[path], path)
+                    draft = path.with_name(f"{path.name}.{uuid4().hex}")
+                    if players:
+                        theirs = f"FROM {_reading([whole[path]])} WHERE {among('player', players)}"
+                        self._copy(theirs, draft)
+                    else:
+                        self._join_blocks(name, paths[path], draft)
+                    with suppress(FileNotFoundError):  # Another process has tidied it away; `_run` tries again.
+                        draft.replace(path)
         return list(paths)
 
-    def _write(self, name: str, numbers: list[int], path: Path) -> None:
+    def _copy(self, query: str, path: Path) -> None:
+        alone = Tables(self.connection)  # If it must try again, it makes the seats' files anew, and not this one.
+        alone._used["seats", ()] = None
+        alone.rows(f"COPY ({query}) TO {_quoted(path.as_posix())} (FORMAT parquet)")
+
+    def _tidy(self, folder: Path) -> None:
+        """Remove the files of other hands, and those of all but the latest few people."""
+        with suppress(OSError):  # Another process may have one open, or have removed it.
+            people = sorted(folder.glob("*-seats-*.parquet"), key=lambda path: path.stat().st_mtime)
+            stale = [path for path in folder.glob("*.parquet*") if path.name.partition("-")[0] not in self._kept.files]
+            for path in {*stale, *people[: -_PEOPLE_KEPT * len(self._kept.files)]}:
+                path.unlink()
+
+    def _join_blocks(self, name: str, numbers: list[int], path: Path) -> None:
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
 
@@ -145,15 +173,12 @@ class Tables:
             parts = [decoded(data) for data in self.connection.scalars(stored)] or [block_of({})[name]]
         except (pa.ArrowException, OSError):
             raise StoreError("the stored results are damaged; run `theread replay --rebuild`") from None
-        draft = path.with_name(f"{path.name}.{uuid4().hex}")
-        with draft.open("wb") as file:
+        with path.open("wb") as file:
             with ParquetWriter(file, parts[0].schema) as writer:
                 for group in row_groups(name, pa.concat_tables(parts)):
                     writer.write_table(group)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):  # A process that sees other hands has cleared it away; `_run` tries again.
-            draft.replace(path)
 
     @contextmanager
     def _run(self, query: str) -> Iterator["duckdb.DuckDBPyConnection"]:
@@ -166,8 +191,8 @@ class Tables:
                 except (duckdb.IOException, duckdb.InvalidInputException):  # A file has gone, or is damaged.
                     with _writing:
                         clear(self.connection.engine)
-                        for name in self._used:
-                            self._files(name)
+                        for name, players in self._used:
+                            self._files(name, players)
                         cursor.execute(query)
                 yield cursor
             except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
@@ -206,6 +231,16 @@ def clear(db: Engine) -> None:
     for path in _folder(db).glob("*.parquet"):
         with suppress(OSError):
             path.unlink()
+
+
+def _reading(paths: list[Path]) -> str:
+    return (
+        f"read_parquet([{', '.join(_quoted(glob.escape(path.as_posix())) for path in paths)}], hive_partitioning = 0)"
+    )
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
 
 
 def _folder(db: Engine) -> Path:

@@ -14,7 +14,7 @@ from sqlalchemy import Engine, select
 
 from theread.audit.sample import BY_CARDS
 from theread.engine.arrays import Ints, Weights
-from theread.hands.filters import BY_PLAY, Filters, Selection
+from theread.hands.filters import BY_PLAY, PLACE, Filters, Selection
 from theread.hands.fits import learned_model
 from theread.hands.listing import log_position
 from theread.hands.people import model_player, names_of
@@ -25,6 +25,7 @@ from theread.poker.bet_sizes import size_group
 from theread.poker.games import HOLDEM
 from theread.poker.hand import BOARD_CARDS, Hand
 from theread.poker.statistics import VPIP, WTSD
+from theread.poker.steps import BET
 from theread.poker.view import Decision
 from theread.ranges.bayes import seat_posteriors
 from theread.ranges.boards import HOLDING_CLASSES, holding_classes
@@ -81,16 +82,15 @@ def player_alphas(db: Engine, filters: Filters) -> Alphas:
     return _alphas(db, log_position(db), filters)
 
 
-def player_makeups(db: Engine, filters: Filters) -> list[Makeup]:
-    """River bets are few and matter most, so they have a sample of their own."""
+def player_makeups(db: Engine, filters: Filters, river: bool) -> list[Makeup]:
+    """Give the makeups of their river bets, which are few and so have a sample of their own, or else of the others."""
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        betting = every(selection.theirs, _holdem(selection), "aggressive > 0")
-        early = selection.draw(betting, _MOST_BET)
-        late = selection.draw(every(betting, f"streets > {RIVER}"), _MOST_BET)
-    found = _stored_evidence(db, [*early, *late])
-    bets = [bet for evidence in found[: len(early)] for bet in evidence.bets if bet.street < RIVER]
-    bets += [bet for evidence in found[len(early) :] for bet in evidence.bets if bet.street == RIVER]
+        streets = f"street = {RIVER}" if river else f"street > 0 AND street < {RIVER}"
+        theirs = every(streets, f"action >= {BET}", among("player", selection.focus))
+        betting = f"{PLACE} IN (SELECT {PLACE} FROM {selection.tables.steps} WHERE {theirs})"
+        drawn = selection.draw(selection.theirs, _MOST_BET, _holdem(selection), betting)
+    bets = [bet for evidence in _stored_evidence(db, drawn) for bet in evidence.bets if (bet.street == RIVER) == river]
     return makeups(bets, _model_error(db, filters))
 
 
@@ -146,8 +146,8 @@ def _price(decision: Decision) -> float:
 def _alphas(db: Engine, position: int, filters: Filters) -> Alphas:
     with db.connect() as connection:
         selection = Selection(connection, filters)
-        names, theirs = selection.focus, every(selection.theirs, _holdem(selection))
-        drawn = selection.draw(every(theirs, _PLAYED), _MOST_PLAYED)
+        names, theirs = selection.focus, f"(FROM {selection.theirs} WHERE {_holdem(selection)})"
+        drawn = selection.draw(theirs, _MOST_PLAYED, _PLAYED)
         own_vpip = _vpips(selection, theirs, "0").get(0, 0.0)
         who = connection.execute(select(players).where(players.c.id == filters.player)).one()
     own = _played_hands(db, drawn)
@@ -166,10 +166,10 @@ def _pool(db: Engine, position: int, filters: Filters, simulated: bool) -> dict[
     with db.connect() as connection:
         selection = Selection(connection, filters)
         alike = selection.tables.whose_kind(lambda kind: kind.simulated == simulated)
-        seats = every(selection.seats, _holdem(selection), alike)
-        met = selection.draw(every(seats, _PLAYED), 20 * _POOL_HANDS)
+        seats = f"(FROM {selection.anyones} WHERE {every(_holdem(selection), alike)})"
+        met = selection.draw(seats, 20 * _POOL_HANDS, _PLAYED)
         regulars = [player for player, _ in Counter(player for _, _, player in met).most_common(_POOL_PLAYERS)]
-        vpips = _vpips(selection, every(seats, among("player", regulars)), "player")
+        vpips = _vpips(selection, f"{seats} WHERE {among('player', regulars)}", "player")
     each = min(_POOL_HANDS // max(len(regulars), 1), _MOST_PLAYED)
     return {
         player: (vpips[player], _played_hands(db, [(ref, seat, who) for ref, seat, who in met if who == player][:each]))
@@ -184,7 +184,7 @@ def _holdem(selection: Selection) -> str:
 def _vpips(selection: Selection, seats: str, group: str) -> dict[int, float]:
     """Give 0 where the filters leave it without meaning."""
     share = f"count_if({_PLAYED}) / greatest(sum(chances & {VPIP}), 1)"
-    found = selection.tables.rows(f"SELECT {group}, {share} FROM {selection.tables.seats} WHERE {seats} GROUP BY 1")
+    found = selection.tables.rows(f"SELECT {group}, {share} FROM {seats} GROUP BY 1")
     return {key: 0.0 if by_outcome(selection.filters) else vpip for key, vpip in found}
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class Style(NamedTuple):
     pfr: float | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class OpponentReport:
     db: Engine
     filters: Filters
@@ -56,7 +57,7 @@ class OpponentReport:
     scanned: Scan
     fitted: Habits  # This is what the adopted fit learned of them.
     pool_fitted: Habits
-    bets: list[Makeup]
+    river_bets: list[Makeup]
     river: str  # This says whether they bluff it enough to call.
     exploits: list[str]
     cautions: list[str]
@@ -65,6 +66,11 @@ class OpponentReport:
     def style(self) -> Style | None:
         """Give the style where they have played most, of those that can be told."""
         return next((style for style in self.styles if style.name), None)
+
+    @cached_property
+    def bets(self) -> list[Makeup]:
+        """The earlier streets are worked out when first asked for, since no advice rests on them."""
+        return player_makeups(self.db, self.filters, river=False) + self.river_bets
 
     @property
     def alphas(self) -> Alphas:
@@ -107,10 +113,10 @@ def opponent_report(db: Engine, filters: Filters) -> OpponentReport | None:
         holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
         unusual = tables.whose_kind(lambda kind: kind.tournament or kind.betting != Limit.NO.value)
         shares = f"avg(({every(holdem, unusual)})::INT), 1 - avg(({holdem})::INT)"
-        [(rough, other)] = tables.rows(f"SELECT {shares} FROM {tables.seats} WHERE {selection.theirs}")
+        [(rough, other)] = tables.rows(f"SELECT {shares} FROM {selection.theirs}")
         together = len({ref for ref, _ in second_seats(tables, [selection.focus])})
     selected = by_outcome(filters)
-    bets, cautions = player_makeups(db, filters), []
+    bets, cautions = player_makeups(db, filters, river=True), []
     if together:
         cautions.append(f"These linked names sat together in {together:,} of their hands, so they may be two people.")
     if not fitted.seats and other < 1:
@@ -233,7 +239,7 @@ def _seen_by_line(db: Engine, filters: Filters) -> dict[tuple[str, str], list[tu
     with db.connect() as connection:
         selection = Selection(connection, filters)
         drawn = selection.tables.rows(f"""
-            SELECT ref, seat FROM {selection.tables.seats} WHERE {selection.theirs} AND combo >= 0
+            SELECT ref, seat FROM {selection.theirs} WHERE combo >= 0
             QUALIFY row_number() OVER (PARTITION BY position ORDER BY lot, seat) <= {_SAMPLED_HANDS}
             ORDER BY position, lot, seat
         """)

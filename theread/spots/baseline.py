@@ -37,8 +37,6 @@ def solvable(tables: Tables) -> str:
     return every(no_limit, f"street = 0 OR (live = 2 AND pot_type <> {POT_TYPES.index('bomb pot')})")
 
 
-
-
 def is_tabled(spot: SpotFilter, by: tuple[str, ...]) -> bool:
     """Say whether the cells tell apart all that the spot and its groups do."""
     known, parts = set(_IN_CELLS), spot.parts
@@ -63,16 +61,26 @@ def expected(cells: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
     Each of SHARES gains the baseline's share as ``baseline_fold``, and its standard error as ``fold_error``.
     """
-    known = cells.dropna(subset="cell").astype({"cell": "int64"}).groupby([*keys, "cell"], as_index=False).sum()
-    known = known.join(table().add_prefix("table_"), on="cell", how="inner")
+    known = table()
+    rows = known.index.get_indexer(cells["cell"].fillna(-1).to_numpy(np.int64))
+    cells, rows = cells[rows >= 0], rows[rows >= 0]
+    grouped = cells.drop(columns="cell").groupby(keys)
+    sums, groups, counts = grouped.sum(), grouped.ngroup().to_numpy(np.int64), cells["n"].to_numpy(float)
+    # A cell's error is the same for all its decisions in a group.
+    pairs, pair_of = np.unique(groups * len(known) + rows, return_inverse=True)
+    group, row = np.divmod(pairs, len(known))
+    weights = np.bincount(pair_of, counts) / sums["n"].to_numpy(float)[group]
+
+    def total(values: Weights) -> Weights:
+        return np.asarray(np.bincount(group, values, len(sums)), dtype=np.float64)
+
+    needs = np.bincount(groups, cells["needs"].to_numpy(float) * known["later"].to_numpy()[rows], len(sums))
+    found = {"solves": total(known["solves"].to_numpy()[row])}
     for share, moved in zip(SHARES, (1, -1, 0), strict=True):
-        known[f"baseline_{share}"] = known["n"] * known[f"table_{share}"] + moved * known["needs"] * known["table_later"]
-        known[f"{share}_error"] = known["n"] ** 2 * known[f"table_{share}_variance"]
-    sums = known.drop(columns="cell").groupby(keys).sum()
-    for share in SHARES:
-        sums[f"baseline_{share}"] = (sums[f"baseline_{share}"] / sums["n"]).clip(0, 1)
-        sums[f"{share}_error"] = sums[f"{share}_error"] ** 0.5 / sums["n"]
-    return sums.rename(columns={"table_solves": "solves"})
+        mean = total(weights * known[share].to_numpy()[row]) + moved * needs / sums["n"].to_numpy(float)
+        found[f"baseline_{share}"] = mean.clip(0, 1)
+        found[f"{share}_error"] = total(weights**2 * known[f"{share}_variance"].to_numpy()[row]) ** 0.5
+    return pd.concat([sums, pd.DataFrame(found, sums.index)], axis=1)
 
 
 def solved_shares(hand: Hand, index: int, rake: Rake) -> Weights | None:

@@ -124,8 +124,11 @@ def _tests(cells: pd.DataFrame, family: _Family, hands: int) -> Iterator[tuple[S
     for by in (family.by, *([(*family.by, family.finer)] if family.finer else [])):
         sums = baseline.expected(cells.drop(columns=[key for key in _KEYS if key not in by]), list(by))
         sums = sums[sums["n"] >= FEWEST].reset_index()
-        sums["share"], sums["low"], sums["high"] = intervals.share(sums[share], sums["n"])
-        for row in sums.to_dict("records"):
+        if sums.empty:
+            return
+        ends = np.transpose(intervals.share(sums[share], sums["n"])).tolist()
+        for row, own in zip(sums.to_dict("records"), ends, strict=True):
+            row |= dict(zip(("share", "low", "high"), own, strict=True))
             parts = {key: PARTS[key].name_of(row[key]) for key in by}
             count, due, error = row["n"], row[f"baseline_{share}"], row[f"{share}_error"]
             if "none" in parts.values() or (share == "fold" and not row["to_call"]):

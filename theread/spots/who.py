@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from sqlalchemy import Connection, Engine, select
 
-from theread.hands.filters import Filters, Selection
+from theread.hands.filters import Filters, Selection, hands_with
 from theread.hands.people import find_player, hero_ids, names_of
 from theread.hands.tables import Tables, among, every
 from theread.poker.games import HOLDEM
@@ -59,7 +59,7 @@ class Decisions:
         else:
             theirs = every(f"NOT ({among('player', heroes)})", "true" if who == "pool" else _of_type(tables, who))
         if filters.player not in (None, who):
-            theirs = every(theirs, selection.hands_with(among("player", connection.scalars(names_of(filters.player)))))
+            theirs = every(theirs, hands_with(tables.seats_of(connection.scalars(names_of(filters.player)).all())))
         real = tables.whose_kind(lambda kind: not kind.simulated)
         if real not in ("true", "false") and tables.rows(
             f"SELECT 1 FROM {tables.seats} WHERE {every(selection.seats, theirs, real)} LIMIT 1"

@@ -32,7 +32,9 @@ from theread.store.schema import (
 )
 from theread.tournaments.tournament import KINDS, Dealt, Seen, Sources, Tournament, merged
 
-GROUPED = tournament_hands.join(hands, hands.c.ref == tournament_hands.c.hand_ref)
+# With the plain column, a planner may walk every cash hand and look each one up here.
+_REF = tournament_hands.c.hand_ref + 0
+GROUPED = tournament_hands.join(hands, hands.c.ref == _REF)
 IN_ORDER = (hands.c.played_at, func.length(hands.c.number), hands.c.number)
 _OWN = {"entries", "rebuys", "place", "prize", "bounties", "ticket"}  # What else is entered holds for every player.
 _report = lru_cache(maxsize=1024)(Report.from_json)  # Nothing changes a report once it is read.
@@ -162,7 +164,7 @@ def gather(connection: Connection, who: Whose, key: Key | None = None) -> dict[K
     dealt = dealt.group_by(own.site, own.number, *alike)
     for site, number, count, at, terms, *rest in sorted(connection.execute(dealt)):
         found[site, number].dealt.append(Dealt(_report(terms), count, at, *rest))
-    theirs = (seats.c.hand_ref == own.hand_ref) & who.sits
+    theirs = (seats.c.hand_ref == _REF) & who.sits
     seat = select(func.min(seats.c.seat)).where(theirs).scalar_subquery()
     turns = rows(tournament_hands, hands.c.played_at, own.turn, seat).select_from(GROUPED).where(own.turn != "")
     for site, number, at, turn, place in connection.execute(turns.order_by(*IN_ORDER)):
