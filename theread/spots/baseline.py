@@ -62,7 +62,7 @@ def expected(cells: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     Each of SHARES gains the baseline's share as ``baseline_fold``, and its standard error as ``fold_error``.
     """
     known = table()
-    rows = known.index.get_indexer(cells["cell"].fillna(-1).to_numpy(np.int64))
+    rows = known.index.get_indexer(pd.Index(cells["cell"].fillna(-1).astype("int64")))
     cells, rows = cells[rows >= 0], rows[rows >= 0]
     grouped = cells.drop(columns="cell").groupby(keys)
     sums, groups, counts = grouped.sum(), grouped.ngroup().to_numpy(np.int64), cells["n"].to_numpy(float)
