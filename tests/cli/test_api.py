@@ -51,8 +51,8 @@ def test_an_outside_model_that_knows_nothing_scores_as_a_uniform_guess(study):
 
 
 def test_posteriors_of_many_hands_are_those_of_each_and_a_model_cannot_look_ahead(study):
-    many = study.posteriors(limit=5)
-    assert many.index.get_level_values("hand").nunique() == 5
+    many = study.posteriors(limit=8)
+    assert many.index.get_level_values("hand").nunique() == 8
     np.testing.assert_allclose(many.loc["Testroom:3"], study.ranges("Testroom:3"), atol=1e-7)
     assert not np.allclose(study.posteriors(["Testroom:3"], "classic"), many.loc["Testroom:3"])
     model = Ignorant()

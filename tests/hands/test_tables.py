@@ -1,5 +1,4 @@
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -23,7 +22,7 @@ def figures(db):
 def test_the_files_are_made_again_from_the_database(tmp_path, harm):
     folder = tmp_path / "it's [a] copy*" / "seat=3"
     store(db := open_database(folder / "a.db"), HANDS)
-    before, kept = figures(db), Path(f"{db.url.database}-parquet")
+    before, kept = figures(db), folder / "a_db-parquet"
     db.dispose()
     files = list(kept.iterdir())
     assert len(files) == 3
@@ -49,7 +48,7 @@ def test_many_blocks_and_files_give_what_one_does_and_leave_nothing_behind(tmp_p
     with db.connect() as connection:
         now = tables.Tables(connection)
         used = now.hands + now.seats + now.steps + now.seats_of(hero_ids(connection))
-    files = list((tmp_path / "a.db-parquet").iterdir())
+    files = list((tmp_path / "a_db-parquet").iterdir())
     assert len(files) > 6 and all(file.name in used for file in files)
 
 

@@ -8,6 +8,7 @@ import pytest
 from tests.released import commands, internals
 from tests.released.compare import ERRORS, ROUNDING, differences
 from tests.released.record import PARTS, observe, recorded
+from theread.poker.lines import BET_NAMES
 
 BOT_INPUTS = ("bot in holdem", "bot in short-plo5")
 LINKED = "TidyOtter"  # The release counted a hand twice where two of the names linked to this one sat in it.
@@ -23,8 +24,24 @@ def observed(tmp_path_factory):
         yield cache(lambda part: observe(part, prepared, tmp_path_factory.mktemp(part)))
 
 
+def without_names_of_bets(found):
+    """The release called any bet by the last aggressor a c-bet, and any other a bet. Only a flop's c-bet was right."""
+    if isinstance(found, list):
+        return [without_names_of_bets(each) for each in found if not (is_renamed(each) and "shown" in each)]
+    if not isinstance(found, dict):
+        return found
+    return {key: without_names_of_bets(each) for key, each in found.items()} | (
+        {"line": "bet"} if is_renamed(found) else {}
+    )
+
+
+def is_renamed(record):
+    named = isinstance(record, dict) and record.get("line") in BET_NAMES
+    return named and (record.get("street"), record["line"]) != ("flop", "c-bet")
+
+
 def assert_same(old, new):
-    found = list(differences(old, new))
+    found = list(differences(without_names_of_bets(old), without_names_of_bets(new)))
     assert not found, f"{len(found)} differences from the release:\n" + "\n".join(found[:30])
 
 

@@ -248,7 +248,9 @@ def _folder(db: Engine) -> Path:
     with _writing:
         if db not in _folders:
             path = file_of(db)
-            folder = Path(f"{path}-parquet") if path else user_cache_path("theread", False) / digest(describe(db))
+            # Its name does not start with the file's, since scripts take "study.db*" to be plain files.
+            beside = path and path.with_name(f"{path.name.replace('.', '_')}-parquet")
+            folder = beside or user_cache_path("theread", False) / digest(describe(db))
             with suppress(OSError):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             writable = os.access(folder, os.W_OK, effective_ids=os.access in os.supports_effective_ids)

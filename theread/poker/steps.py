@@ -111,6 +111,8 @@ def follow(hand: Hand, positions: tuple[str, ...]) -> Steps:
                     bets[seat] += amount
                     top = max(top, bets[seat])
             continue
+        if forced and not steps:  # Antes may differ.
+            deepest.sort(key=reach.__getitem__, reverse=True)
         most, own, two = reach[seat], bets[seat], len(live) == 2
         cover = deepest[0] if deepest[0] != seat else deepest[len(deepest) > 1]  # This opponent has the most chips.
         other = last.seat if last and raises else cover if two else -1

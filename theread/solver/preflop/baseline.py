@@ -56,7 +56,9 @@ class Question(NamedTuple):
 
     def solved(self, rounds: int = ROUNDS, room: int = USUAL_NODES) -> Solution:
         ranges = np.frombuffer(self.ranges, "<f2").reshape(-1, CLASSES).astype(np.float64)
-        nodes = build_tree(self.seating, self.rake, self.menu, room, TOURNAMENT_LIMITS if self.tournament else LIMITS)
+        # Dead money and short all-ins mislead a cut tree in a cash game just as they do in a tournament.
+        alike = self.tournament or self.seating.dead > 0 or self.seating.top in self.seating.stacks
+        nodes = build_tree(self.seating, self.rake, self.menu, room, TOURNAMENT_LIMITS if alike else LIMITS)
         return solve(self.seating, nodes, ranges, rounds=rounds, ends=ends_of(nodes, self.payoff, self.seats))
 
 
