@@ -26,7 +26,7 @@ def within(new, old):
     return pytest.approx(new) if isinstance(old, float) else new
 
 
-@pytest.mark.parametrize("name", ["revision-0001", "revision-0002", "revision-0003"])
+@pytest.mark.parametrize("name", ["revision-0001", "revision-0002", "revision-0003", "revision-0005"])
 @pytest.mark.parametrize("kind", ["database", "backup"])
 def test_every_kept_format_opens_whole(theread, name, kind):
     if kind == "database":

@@ -36,6 +36,8 @@ LISTINGS = (
     ["hands", "--tag", "review"],
     ["refusals"],
     ["zone"],
+    ["tournaments"],
+    ["prizes"],
 )
 
 
@@ -95,6 +97,13 @@ def keep(name, folder):
     db.dispose(), scratch.dispose()
     theread("zone", "GGPoker", "Asia/Tokyo")
     theread("reread", "--workers", "1")
+    summaries = (SAMPLES / "simulated-tournament-summaries.txt").read_text(encoding="utf-8")
+    (folder / "e.txt").write_text(summaries, encoding="utf-8")
+    theread("import", "e.txt")
+    first = theread("tournaments")[0]
+    theread("prizes", "Three paid", "50,30,20")
+    theread("tournament", first["site"], first["number"], "--place", "2")
+    theread("spots", "--street", "flop", "--by", "size", "--save", "Flops")
     listed = {" ".join(command): theread(*command) for command in LISTINGS}
     theread("backup", HERE / f"{name}.jsonl.gz")
     with closing(sqlite3.connect(path)) as connection:

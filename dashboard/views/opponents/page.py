@@ -78,7 +78,7 @@ def show_list() -> None:
         )  # fmt: skip
         st.number_input(
             "Least hands", 0, value=None, step=50, key="fewest hands", placeholder="Least hands",
-            label_visibility="collapsed", width=140, persist_state="session",
+            label_visibility="collapsed", width=170, persist_state="session",
         )  # fmt: skip
         page_button("Sheet", "print", "opponents", view="sheet")
         who_is_who_button()

@@ -43,7 +43,9 @@ def show_answer(asked: Asked, whom: str) -> None:
     except ValueError as error:
         return notice(f"This cannot be shown: {error}.", "bad")
     if table.empty:
-        return empty_state("No decision fits", f"There is none by {whom} in this spot: {asked.spot}.")
+        wider = asked.spot.narrowed(facing=None, size=None, can=None)
+        link = ("See what they do face here", spot_url(asked.who, wider, ("facing",))) if wider != asked.spot else None
+        return empty_state("No decision fits", f"There is none by {whom} in this spot: {asked.spot}.", link)
     titles = action_titles(int(table["facing_bet"].sum()), int(table["n"].sum()))
     titles = {share: title for share, title in titles.items() if share != "fold" or table["facing_bet"].any()}
     section(_finding(table, titles, whom), str(asked.spot))
@@ -116,7 +118,7 @@ def _shares(asked: Asked, table: pd.DataFrame, titles: Mapping[str, str]) -> Non
         )
         for row in table[first : first + ROWS].to_dict("records")
     ]
-    headings = [_by_title(asked), "Decisions", "They, and the baseline", *titles.values(), *["A bluff needs"] * bluffs]
+    headings = [_by_title(asked), "Decisions", "They, over the baseline", *titles.values(), *["A bluff needs"] * bluffs]
     listed.html(f'<div class="tr-shares">{list_html(headings, rows, ["Decisions"])}</div>')
     said = "Counts cover every hand, with 95% intervals. A baseline in bold is clearly apart from them."
     if solves := int(table["solves"].sum()):
@@ -131,7 +133,7 @@ def _share_html(row: Row, share: str) -> str:
     if row["n"] < FEWEST_OPPORTUNITIES:
         return f"<small>{round(row[share] * row['n'])} of {row['n']}</small>"
     low, high = (100 * row[f"{share}_{end}"] for end in ("low", "high"))
-    own = f"<b>{row[share]:.0%}</b> <small>{low:.0f} to {high:.0f}</small>"
+    own = f'<i class="tr-swatch {share}"></i><b>{row[share]:.0%}</b> <small>{low:.0f} to {high:.0f}</small>'
     if pd.isna(due := row[f"baseline_{share}"]) or row["compared"] < FEWEST_OPPORTUNITIES:
         return own
     ends = [row[f"{kind}_{share}_{end}"] for kind in ("baseline", "compared") for end in ("low", "high")]

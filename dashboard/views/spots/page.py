@@ -23,6 +23,7 @@ from theread.dashboard.widgets.blocks import (
     toolbar,
 )
 from theread.dashboard.widgets.filters import filter_bar, require_hands
+from theread.dashboard.widgets.statistics import FEWEST_OPPORTUNITIES
 from theread.hands.filters import Filters
 from theread.spots import advice, tree
 from theread.spots.counts import Asked, cautions, spot_table
@@ -138,7 +139,10 @@ def show_tree(asked: Asked, whom: str) -> None:
             onward = tree.after(asked.spot, node, move)
             url = spot_url(asked.who, onward, (), "tree") if onward else ""
             taken = " taken" * bool(after and after.path[-1] == move)
-            said = f"{move.capitalize()} <b>{rows[0][share]:.0%}</b>" if rows else move.capitalize()
+            said = move.capitalize()
+            for row in rows if rows and rows[0]["n"] >= FEWEST_OPPORTUNITIES else ():
+                low, high = (100 * row[f"{share}_{end}"] for end in ("low", "high"))
+                said += f" <b>{row[share]:.0%}</b> <small>{low:.0f} to {high:.0f}</small>"
             chips.append(link_html(url, f'<span class="tr-move {share}{taken}">{said}</span>'))
         back = spot_url(asked.who, asked.spot.narrowed(path=" ".join(node.path) or "none"), (), "tree")
         title = f"{node.street.capitalize()}, {'last' if node.side == 'in' else 'first'} to act"
