@@ -18,3 +18,10 @@ def test_two_masked_exports_share_a_name_only_for_one_player_of_one_database(db,
     store(other, [made_hand(3, names=("Hero", "Di"))])
     assert masked_names(other).isdisjoint(masked_names(db))
     other.dispose()
+
+
+def test_masked_tournaments_stay_apart_and_keep_their_hands_together(db):
+    store(db, [made_hand(nth, tournament=name) for nth, name in enumerate(("Ann's", "Ann's", "7", ""), 1)])
+    first, same, other, cash = (hand.tournament for hand in masked(db, filtered_hands(db, Filters())))
+    assert first == same != other and not cash
+    assert {first, other}.isdisjoint({"Ann's", "7", ""})

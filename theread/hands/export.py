@@ -61,21 +61,25 @@ def filtered_hands(db: Engine, filters: Filters) -> Iterator[Hand]:
 
 
 def masked(db: Engine, played: Iterable[Hand]) -> Iterator[Hand]:
-    """Give each player a made-up name, which is the same in every export of this database and differs in any other's.
+    """Give each player and tournament a made-up name, which only the exports of this database share.
 
     The free text of a hand, which may name people, is dropped.
     """
     secret = _masking_secret(db)
+
+    def code(*named: str) -> str:
+        return b32encode(blake2b(ascii(named).encode(), key=secret).digest()).decode()[:MASK_LETTERS]
+
     for hand in played:
         renamed = []
         for index, seat in enumerate(hand.seats, 1):
             if seat.anonymous and not seat.hero:
                 name = f"Seat {index}"
             else:
-                code = blake2b(ascii((hand.site, seat.account or seat.name)).encode(), key=secret).digest()
-                name = f"Player {b32encode(code).decode()[:MASK_LETTERS]}"
+                name = f"Player {code(hand.site, seat.account or seat.name)}"
             renamed.append(seat._replace(name=name, account=""))
-        yield replace(hand, seats=tuple(renamed), table="", tournament=hand.tournament and "masked", details={})
+        tournament = hand.tournament and code(hand.site, "tournament", hand.tournament)
+        yield replace(hand, seats=tuple(renamed), table="", tournament=tournament, details={})
 
 
 def table_chunks(db: Engine, name: TableName, filters: Filters) -> Iterator[pd.DataFrame]:
