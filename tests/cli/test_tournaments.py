@@ -30,3 +30,11 @@ def test_tournaments_are_imported_listed_and_corrected(theread):
 def test_looking_creates_no_database(theread):
     assert (theread("tournaments", "--json").out, theread("prizes", "--json").out) == ("", "")
     assert not Path("test.db").exists()
+
+
+def test_a_withdrawal_tells_of_its_summaries(theread):
+    for name, text in (("both.txt", STARS + winamax()), ("one.txt", STARS)):
+        Path(name).write_text(text, encoding="utf-8")
+        theread("import", name, "--no-replay", "--workers=1")
+    said = " ".join(theread("withdraw", "1", "--no-replay").out.split())
+    assert said.endswith("0 hands and 1 tournament summary went with it. Other imports keep 1 tournament summary.")

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, delete, exists, select, tuple_, update
+from sqlalchemy import Connection, delete, exists, func, select, tuple_, update
 
 from theread.hands.past_imports import subject_of
 from theread.importers.entries import Entry, LineError, Refusal
@@ -117,6 +117,14 @@ def _of_summaries(connection: Connection, keys: Iterable[str]) -> set[Key]:
         for some in batched(keys, _ROWS)
         for site, number in connection.execute(query.where(table.c.key.in_(some)))
     }
+
+
+def supplied_by(connection: Connection, import_id: int) -> tuple[int, int]:
+    """Count the summaries that only this import supplies, and those that another supplies too."""
+    own = summary_supplies.c
+    theirs = select(own.key).where(own.import_id == import_id)
+    sources = connection.scalars(select(func.count()).where(own.key.in_(theirs)).group_by(own.key)).all()
+    return sources.count(1), len(sources) - sources.count(1)
 
 
 def of_hands(connection: Connection, refs: Collection[int]) -> set[Key]:
