@@ -12,7 +12,7 @@ from theread.grading.samples import played_sample, value_hands
 from theread.grading.values import action_values
 from theread.grading.words import advice
 from theread.hands.filters import Filters
-from theread.leaks.mistakes import Wanted, described, mistakes_in, reviewed_seat
+from theread.leaks.mistakes import Wanted, described, mistake_chunks, mistakes_in, reviewed_seat
 from theread.poker.money import UNIT
 from theread.ranges.learned.model import LearnedModel
 from theread.tournaments.entering import enter
@@ -131,3 +131,5 @@ def test_stored_grades_and_reviews_follow_the_prizes_that_are_entered(new_db):
     assert value_hands(db, Filters()) == 1
     [row] = described(db, mistakes_in(played_sample(db, Filters()), Wanted()))
     assert row["mark"] == reviewed_seat(db, "Room:1", 1)[0] and row["mark"].terms in after.title
+    [exported] = next(mistake_chunks(db, mistakes_in(played_sample(db, Filters()), Wanted()))).to_dict("records")
+    assert (exported["payoff"], f"{exported['loss_money']:.2f} {exported['money']}") == ("prizes", row["mark"].terms)

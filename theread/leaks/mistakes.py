@@ -38,6 +38,7 @@ _EXPORTED = {
     "hand": "string", "index": "Int64", "played_at": "string", "street": "Int64", **dict.fromkeys(_TEXTS, "string"),
     "verdict": "string", **dict.fromkeys(_FIGURES, "float64"), "estimate": "bool", "local_time": "bool",
 }  # fmt: skip
+_IN_TOURNAMENT = {"payoff": "string", "loss_money": "float64", "money": "string", "needed_in_prizes": "float64"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +147,11 @@ def mistake_chunks(db: Engine, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
             own = {"hand": row["id"], "street": row["street"], "best": best["action"], "best_to_bb": best["to_bb"]}
             shares = {name: round(row[name], 4) for name in ("equity", "required_equity")}
             flat.append(row | row["record"] | own | shares)
-        yield readable(pd.DataFrame(flat, columns=list(_EXPORTED), dtype=object).astype(_EXPORTED))
+        # Programs rely on the columns' order, so those of tournaments go at the very end.
+        usual, more = (
+            pd.DataFrame(flat, columns=list(types), dtype=object).astype(types) for types in (_EXPORTED, _IN_TOURNAMENT)
+        )
+        yield readable(usual).join(more)
 
 
 def stored_marks(db: Engine, hand_ids: Sequence[str]) -> dict[str, dict[int, list[Mark]]]:
