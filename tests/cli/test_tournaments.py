@@ -15,6 +15,11 @@ def test_tournaments_are_imported_listed_and_corrected(theread):
         ["Winamax", "4401", "5.00", "12.75", 14, 120, 0],
     ]
     assert "+7.75" in theread("tournaments", "--site", "winamax", "--by", "kind").out
+    for filters, numbers in {
+        "--tournament": ["7001", "4401"], "--no-tournament": [], "--opponent Dee": ["7001"],
+        "--opponent Dee --cards KK": [], "--player Cy --cards AA --site stars": ["7001"], "--min-pot 500": [],
+    }.items():  # fmt: skip
+        assert [line["number"] for line in theread("tournaments", "--json", *filters.split()).lines] == numbers, filters
     assert "PokerStars:903" in theread("tournament", "stars", "7001").out
     assert theread("prizes", "Top two", "75%,25%").code == 0
     changed = theread("tournament", "Winamax", "4401", "--structure", "Top two", "--place", "2", "--json").json
@@ -23,7 +28,8 @@ def test_tournaments_are_imported_listed_and_corrected(theread):
     with Database("test.db") as db:
         frame = db.tournaments(money="EUR")
     assert (list(frame["profit"]), list(frame["place"])) == ([Decimal("7.75")], [14])
-    for wrong in ("tournament Winamax 1", "tournaments --kind odd", "prizes Bad 1,2", "tournaments --player Zed"):
+    wrong_filters = (f"tournaments --{name} odd" for name in ("kind", "player", "stake"))
+    for wrong in ("tournament Winamax 1", "prizes Bad 1,2", *wrong_filters):
         assert theread(*wrong.split()).code == 2, wrong
 
 

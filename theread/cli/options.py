@@ -96,12 +96,6 @@ def filtered(command: Callable[..., None]) -> Callable[..., None]:
     keyword = inspect.Parameter.KEYWORD_ONLY
     wanted = inspect.signature(command).parameters
     own = [parameter.replace(kind=keyword) for name, parameter in wanted.items() if name != "context"][2:]
-    added = [
-        inspect.Parameter(
-            name, keyword, default=None, annotation=Annotated[kind | None, typer.Option(metavar=metavar, help=text)]
-        )
-        for name, (kind, metavar, text) in _FILTERS.items()
-    ]
 
     @functools.wraps(command, assigned=("__name__", "__doc__"))
     def run(context: typer.Context, **given: Any) -> None:
@@ -112,9 +106,25 @@ def filtered(command: Callable[..., None]) -> Callable[..., None]:
             filters = named_filters(db, **{name: given.pop(name) for name in _FILTERS})
         command(db, filters, **given, **({"context": context} if "context" in wanted else {}))
 
-    first = inspect.Parameter("context", keyword, annotation=typer.Context)
-    run.__signature__ = inspect.Signature([first, *own, *added])  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in (first, *own, *added)}
+    return _with_filters(run, [inspect.Parameter("context", keyword, annotation=typer.Context), *own])
+
+
+def other_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the filter options that it has not named itself. Its last parameter collects them."""
+    return _with_filters(command, list(inspect.signature(command).parameters.values())[:-1])
+
+
+def _with_filters(run: Callable[..., None], own: list[inspect.Parameter]) -> Callable[..., None]:
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    added = [
+        inspect.Parameter(
+            name, keyword, default=None, annotation=Annotated[kind | None, typer.Option(metavar=metavar, help=text)]
+        )
+        for name, (kind, metavar, text) in _FILTERS.items()
+        if name not in (parameter.name for parameter in own)
+    ]
+    run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}
     return run
 
 

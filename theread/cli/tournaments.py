@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from theread.cli.options import Json, database, wrong_call
+from theread.cli.options import Json, database, other_filters, wrong_call
 from theread.cli.output import count, print_json, print_json_lines, print_table, say
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ def _option(metavar: str, text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=text)
 
 
+@other_filters
 def tournaments(
     context: typer.Context,
     by: Annotated[
@@ -37,8 +38,12 @@ def tournaments(
     min_buy_in: Annotated[float | None, _option("X", "The lowest price of an entry, with its fee.")] = None,
     max_buy_in: Annotated[float | None, _option("X", "The highest.")] = None,
     json: Json = False,
+    **of_hands: Any,
 ) -> None:
-    """List the tournaments, with profit, ROI and the share in the money."""
+    """List the tournaments, with profit, ROI and the share in the money.
+
+    The filters from --opponent on pass a tournament if one of its hands passes them.
+    """
     from theread.tournaments import stored, words
     from theread.tournaments.record import records
 
@@ -46,7 +51,7 @@ def tournaments(
     with wrong_call():
         choice = stored.named_choice(
             player=player, site=site, money=money, kind=kind, game=game, table_size=table_size, since=since,
-            until=until, min_buy_in=min_buy_in, max_buy_in=max_buy_in,
+            until=until, min_buy_in=min_buy_in, max_buy_in=max_buy_in, **of_hands,
         )  # fmt: skip
         events = stored.tournaments(db, choice)
     if json:
@@ -63,6 +68,8 @@ def tournaments(
     for record in totals:
         for line in words.caveats(record):
             say(f"{record.money or 'Money not known'}: {line}" if len(totals) > 1 else line)
+    if choice.of_hands:
+        say("These were chosen by their hands, which favours long runs, so their ROI is no measure of skill.")
     if several := words.several_players(events):
         say(f"{several} Choose one with --player, or name the hero.")
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy import ColumnElement, Connection, Engine, func, select
 
+from theread.hands.filters import Filters, named_filters, passing
 from theread.hands.people import UnknownPlayerError, find_player, hero_ids, names_of
 from theread.hands.tournament_facts import Key
 from theread.importers.spelling import site_name
@@ -71,6 +72,7 @@ class Choice:
     until: date | None = None
     min_buy_in: float | None = None
     max_buy_in: float | None = None
+    of_hands: tuple[tuple[str, Any], ...] = ()  # One of its hands passes these, as `named_filters` takes them.
 
     def passes(self, event: Tournament) -> bool:
         day = event.started_at[:10]
@@ -90,9 +92,13 @@ class Choice:
 def named_choice(**given: Any) -> Choice:
     """Take the filters as a person types them. A ValueError names a wrong one."""
     given = {name: value for name, value in given.items() if value is not None}
+    own = [name for name in Choice.__dataclass_fields__ if name != "of_hands"]
+    of_hands = {name: given.pop(name) for name in Filters.__dataclass_fields__ if name in given and name not in own}
+    if of_hands.get("tournament") is True:  # So is one that has only a summary.
+        del of_hands["tournament"]
     for name, value in given.items():
-        if name not in Choice.__dataclass_fields__:
-            raise ValueError(f"tournaments have no filter {name}; there are: {', '.join(Choice.__dataclass_fields__)}")
+        if name not in own:
+            raise ValueError(f"tournaments have no filter {name}; there are those of hands, and {', '.join(own)}")
         if name in ("since", "until"):
             try:
                 given[name] = date.fromisoformat(str(value))
@@ -105,14 +111,14 @@ def named_choice(**given: Any) -> Choice:
             raise ValueError(f"there is no {name} {given[name]!r}; there are: {', '.join(known)}")
     if "site" in given:
         given["site"] = site_name(given["site"])
-    return Choice(**given)
+    return Choice(**given, of_hands=tuple(of_hands.items()))
 
 
 def tournaments(db: Engine, choice: Choice | None = None) -> list[Tournament]:
     """List those that pass, the oldest first."""
     choice = choice or Choice()
     try:
-        player, unknown = None if choice.player is None else find_player(db, choice.player), None
+        player, unknown = None if choice.player is None else find_player(db, choice.player, choice.site), None
     except UnknownPlayerError as error:  # Summaries name players who sit in no stored hand.
         player, unknown = None, error
     with db.connect() as connection:
@@ -120,6 +126,13 @@ def tournaments(db: Engine, choice: Choice | None = None) -> list[Tournament]:
         found = list(load(connection, who or whose(connection, player)))
     if unknown and not found:
         raise unknown
+    if choice.of_hands:
+        filters = replace(named_filters(db, **dict(choice.of_hands)), player=player)
+        keys, query = set[Key](), select(*tournament_hands.c["site", "number"]).select_from(GROUPED).distinct()
+        with db.connect() as connection:
+            for page in passing(connection, filters):
+                keys.update((site, number) for site, number in connection.execute(query.where(*page)))
+        found = [event for event in found if (event.site, event.number) in keys]
     return sorted(filter(choice.passes, found), key=lambda event: (event.started_at, event.site, event.number))
 
 
