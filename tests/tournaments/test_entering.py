@@ -98,3 +98,15 @@ def test_a_wrong_value_is_named_and_nothing_is_stored(lite, store, typed, reason
     with pytest.raises(ValueError, match=reason):
         enter(lite, "PokerStars", "7001", {"name": "Duel"} | typed)
     assert tournaments(lite)[0].entered == {}
+
+
+@pytest.mark.parametrize(("pool", "first"), [("$21,400", 6420), ("$10,700", 6420), ("$25,000", None)])
+def test_percentages_leave_a_knockouts_bounties_out_of_its_pool(lite, store, pool, first):
+    store(lite, GG.replace("$21,400", pool))  # 2,140 players each paid $5 to the places and $5 to the bounties.
+    if first is None:
+        with pytest.raises(ValueError, match="went to bounties"):
+            enter(lite, "GGPoker", "6601", {"prizes": "60% 40%"})
+    else:
+        enter(lite, "GGPoker", "6601", {"prizes": "60% 40%"})
+        [event] = tournaments(lite)
+        assert event.prizes[0] == first * UNIT and "add up" not in str(words.doubts(event))

@@ -177,10 +177,8 @@ def _amounts(prizes: Prizes, event: Tournament) -> list[int]:
     amounts = [each.amount for each in prizes.sums]
     if not prizes.percent:
         return amounts
-    pool = event.pool
-    parted = event.fee is not None and bool(event.bounty) == event.knockout
-    if pool is None and parted and event.buy_in and event.entrants:
-        pool = event.entrants * (event.buy_in - (event.fee or 0) - (event.bounty or 0))
+    if not (pool := event.prize_pool) and event.knockout:
+        raise ValueError("no file says how much of this knockout's pool went to bounties, so give the prizes as amounts")
     if not pool:
         raise ValueError("percentages need the pool: give the buy-in, its fee and the entrants, or give amounts")
     shares = [int(Fraction(pool * amount, sum(amounts))) // CENT * CENT for amount in amounts]

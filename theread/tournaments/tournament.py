@@ -71,6 +71,16 @@ class Tournament:
         return TICKETS if self.tickets else self._named(self.prize_currency)
 
     @property
+    def prize_pool(self) -> int | None:
+        """The places share this. A knockout's stated pool may count the bounties too, as GGPoker's does."""
+        paid_in = None if self.buy_in is None or self.fee is None else (self.buy_in - self.fee) * (self.entrants or 0)
+        if self.pool and (not self.knockout or self.pool < (paid_in or 0)):
+            return self.pool
+        if not paid_in or self.pool not in (None, paid_in) or bool(self.bounty) != self.knockout:
+            return None
+        return paid_in - (self.bounty or 0) * (self.entrants or 0)
+
+    @property
     def cost(self) -> int | None:
         return None if self.buy_in is None else self.buy_in * self.entries + self.rebuys
 

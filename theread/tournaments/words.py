@@ -130,8 +130,8 @@ def doubts(event: Tournament) -> list[str]:
     if event.prize_currency != event.currency:
         said.append(f"It cost {event.money} and paid in {event.prize_currency}, so it has no profit in either.")
     if "prizes" in event.entered:
-        if event.pool and abs(sum(event.prizes) - event.pool) > CENT * len(event.prizes):
-            said.append(f"The prizes add up to {amount(sum(event.prizes))}, and the pool is {amount(event.pool)}.")
+        if event.pool and (pool := event.prize_pool) and abs(sum(event.prizes) - pool) > CENT * len(event.prizes):
+            said.append(f"The prizes add up to {amount(sum(event.prizes))}, and the pool is {amount(pool)}.")
         if event.place and event.prize is not None and not event.with_bounties:
             due = event.prizes[event.place - 1] if event.place <= len(event.prizes) else 0
             if abs(due - event.prize) > CENT and not event.ticket:
