@@ -154,3 +154,8 @@ def test_the_course_has_the_stack_and_the_luck_of_each_hand(lite, store):
     aces = 0.8264  # Against kings of the same suits, as any table of match-ups has it.
     assert played.luck_bb == pytest.approx((3000 - 6000) * (1 - aces) / 20, abs=0.02)
     assert [step.nth for step in played.deciding] == [step.nth for step in played.all_ins] == [1, 3]
+
+
+def test_a_ticket_is_not_worth_more_than_the_whole_pool(lite, store):
+    store(lite, winamax("Ticket 1000€"), winamax("Ticket 10€").replace("4401", "4402"))
+    assert [(event.in_the_money, event.ticket_value) for event in tournaments(lite)] == [(True, None), (True, 10 * UNIT)]

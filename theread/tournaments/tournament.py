@@ -167,6 +167,8 @@ def merged(site: str, number: str, sources: Sources) -> Tournament:
     knockout = bool(entered.bounties) or any(each.knockout for each in reports)
     fee = None if knockout and price.bounty is None else price.fee  # Either part of the price may hold the bounty.
     own = _result(sources, entered, prizes, tickets)
+    if pool and (own.ticket_value or 0) > pool:  # Winamax has written a ticket of 10€ in cents, as 1000€.
+        own.ticket_value = None
     if any(each.satellite for each in reports):
         kind = "satellite"
     else:

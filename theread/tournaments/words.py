@@ -95,7 +95,7 @@ def caveats(record: Record) -> list[str]:
             "missing, so the true profit and ROI are at least these."
         )
     if record.tickets:
-        value = f", with a face value of {amount(record.ticket_value)} where one is stated" * bool(record.ticket_value)
+        value = f", with a face value of {amount(record.ticket_value)} where one is known" * bool(record.ticket_value)
         roi, interval = rate(record.roi_with_tickets, signed=True)
         counted = f" At face value the ROI would be {roi} ({interval})." * (record.roi_with_tickets != record.roi)
         said.append(f"Also won: {count(record.tickets, 'ticket')}{value}. Tickets are not counted as cash.{counted}")
