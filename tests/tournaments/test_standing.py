@@ -41,6 +41,8 @@ def test_the_heros_place_shows_the_last_table_where_the_hands_give_no_places(lit
     assert fields(lite) == [(None, None), (4, None)]
     enter(lite, "PokerStars", "7001", {"place": "3"})
     assert fields(lite) == [(3, 0)] * 2
+    enter(lite, "PokerStars", "7001", {"place": "2"})  # Two others were still in, so Ann must have entered again.
+    assert fields(lite) == [(None, None)] * 2
 
 
 def test_a_field_that_fits_one_table_is_all_there(lite, store):

@@ -65,7 +65,8 @@ def _players_left(row: Any, event: Tournament, sources: Sources) -> int | None:
     finishes = Turn.from_json(row.turn).finishes if row.turn else {}
     places = [finish.place for seat, finish in finishes.items() if row.busted >> seat & 1]
     if event.place and row.hero is not None and row.played_at == sources.last_at:
-        if row.busted >> row.hero & 1:
+        # A place too high for a table so full was reached later, by an entry whose hands are not stored.
+        if row.busted >> row.hero & 1 and event.place + row.busted.bit_count() > row.players:
             places.append(event.place)
         elif event.place == 1 and row.busted.bit_count() == row.players - 1:
             places.append(row.players)
