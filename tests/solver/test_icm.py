@@ -78,13 +78,15 @@ def test_a_big_blind_is_worth_what_a_stack_holds_above_the_prize_that_it_is_sure
 
 def test_typed_amounts():
     assert amounts("prizes", "50%; 12.5 x 2,.5") == (50, 12.5, 12.5, 0.5)
+    assert amounts("prizes", "$45, $27, $18") == amounts("prizes", " 45€,27€,18€ ") == (45, 27, 18)
     assert prizes_of("9", "2,4", field_of(40, None, (20, 30)), True) == Prizes((9,), (1, 2), Field(40, 25), True)
 
 
 @pytest.mark.parametrize(
     ("read", "text", "reason"),
     [
-        *((places_of, text, "not an amount") for text in ("50,-3", "nan", "inf", "5,000", "5x0", "€5")),
+        *((places_of, text, "not an amount") for text in ("50,-3", "nan", "inf", "5,000", "5x0", "5k")),
+        *((places_of, text, "one amount or several") for text in ("900,500 400", "12,5; 4", "50,30, 20")),
         (places_of, "20,30", "first place down"),
         (places_of, "0", "above 0"),
         (places_of, " , ", "at least one"),

@@ -80,6 +80,7 @@ def test_prizes_are_read_as_people_type_them(text, amounts):
     ("typed", "reason"),
     [
         ({"prizes": "1,000,500"}, "first place down"),
+        ({"prizes": "50,30, 20"}, "one prize or two"),
         ({"prizes": "50%,30%"}, "add up to 80"),
         ({"prizes": "50%,50"}, "all as percentages"),
         ({"prizes": "5x5"}, "5 prizes for 4 entrants"),

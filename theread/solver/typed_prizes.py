@@ -12,7 +12,13 @@ _LEAST, _LARGEST = 1e-4, 1e13
 def amounts(name: str, text: str) -> tuple[float, ...]:
     """Read a list such as ``50,30,20``, in which ``20x5`` stands for five of 20."""
     found: list[float] = []
-    for word in re.sub(r"\s*[x×*]\s*", "x", text.lower()).replace(",", " ").replace(";", " ").split():
+    text = re.sub(r"\s*[x×*]\s*", "x", re.sub(r"[$€£]|\s+(?=%)", "", text.lower())).strip()
+    if (inner := re.search(r"[^\s;]*\d,\d[^\s;]*", text)) and re.search(r"[\s;]", text):
+        raise ValueError(
+            f"{name}: {inner[0][:40]!r} could be one amount or several; part them all in the same way, "
+            "with no thousands separator and with a point for decimals"
+        )
+    for word in text.replace(",", " ").replace(";", " ").split():
         match = re.fullmatch(r"((?!0[0-9])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[0-9]{1,2})?)%?(?:x([1-9][0-9]{0,8}))?", word)
         if not match:
             raise ValueError(

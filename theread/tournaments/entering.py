@@ -103,8 +103,10 @@ def _with(site: str, number: str, sources: Sources, typed: Mapping[str, str]) ->
     event = merged(site, number, sources)
     if not event.currency and len(stated - {PLAY}) == 1:
         said["money"] = min(stated - {PLAY})
+    elif not event.currency and len(stated - {PLAY}) > 1:
+        raise ValueError(f"the amounts are in {' and '.join(sorted(stated - {PLAY}))}; give them all in one money")
     elif wrong := stated - {PLAY, event.currency, event.prize_currency}:
-        raise ValueError(f"this tournament is in {event.currency or 'one money'}, and an amount is in {max(wrong)}")
+        raise ValueError(f"this tournament is in {event.currency}, and an amount is in {max(wrong)}")
     elif not event.currency and any(said.get(name) for name in ("buy_in", "prize", "bounties", "rebuys")):
         raise ValueError("nothing says which money this is; give it, such as USD or play")
     if "prizes" in typed:
@@ -153,6 +155,8 @@ def read_prizes(text: str) -> Prizes:
     Commas part the prizes only where no space or semicolon does, so that an amount can have them too.
     """
     text = re.sub(r"\s*[x×*]\s*(?=\d)", "x", re.sub(r"\s+(?=[%€]($|[\s,;x]))", "", text.strip()))
+    if re.search(r",\s", text) and (inner := re.search(r"\d+,\d\d?(?!\d)", text)):
+        raise ValueError(f"{inner[0]!r:.40} could be one prize or two; part them all by spaces, or all by commas")
     parts = [part.rstrip(",") for part in re.split(r"[\s;]+" if re.search(r"[\s;]", text) else ",", text) if part]
     sums: list[Sum] = []
     for part in parts:
