@@ -106,8 +106,8 @@ def test_filters_let_nothing_unknown_through(lite, store):
     assert sites(until="2025-02-03") == ["GGPoker", "PokerStars", "Winamax"]
     assert sites(site="stars") == sites(kind="single-table") == sites(min_buy_in=11) == ["PokerStars"]
     assert sites(money="eur", max_buy_in=3) == ["888poker"]
-    with pytest.raises(ValueError, match="no filter position"):
-        sites(position="BTN")
+    with pytest.raises(ValueError, match="no filter colour"):
+        sites(colour="BTN")
 
 
 def test_a_summary_stays_while_any_import_supplies_it_and_survives_a_backup(new_db, store, tmp_path):
@@ -158,4 +158,7 @@ def test_the_course_has_the_stack_and_the_luck_of_each_hand(lite, store):
 
 def test_a_ticket_is_not_worth_more_than_the_whole_pool(lite, store):
     store(lite, winamax("Ticket 1000€"), winamax("Ticket 10€").replace("4401", "4402"))
-    assert [(event.in_the_money, event.ticket_value) for event in tournaments(lite)] == [(True, None), (True, 10 * UNIT)]
+    assert [(event.in_the_money, event.ticket_value) for event in tournaments(lite)] == [
+        (True, None),
+        (True, 10 * UNIT),
+    ]

@@ -155,7 +155,7 @@ def read_prizes(text: str) -> Prizes:
     Commas part the prizes only where no space or semicolon does, so that an amount can have them too.
     """
     text = re.sub(r"\s*[x×*]\s*(?=\d)", "x", re.sub(r"\s+(?=[%€]($|[\s,;x]))", "", text.strip()))
-    if re.search(r",\s", text) and (inner := re.search(r"\d+,\d\d?(?!\d)", text)):
+    if re.search(r",\s", text) and (inner := re.search(r"\d+,\d\d?(?![\d€%])", text)):
         raise ValueError(f"{inner[0]!r:.40} could be one prize or two; part them all by spaces, or all by commas")
     parts = [part.rstrip(",") for part in re.split(r"[\s;]+" if re.search(r"[\s;]", text) else ",", text) if part]
     sums: list[Sum] = []
@@ -182,7 +182,9 @@ def _amounts(prizes: Prizes, event: Tournament) -> list[int]:
     if not prizes.percent:
         return amounts
     if not (pool := event.prize_pool) and event.knockout:
-        raise ValueError("no file says how much of this knockout's pool went to bounties, so give the prizes as amounts")
+        raise ValueError(
+            "no file says how much of this knockout's pool went to bounties, so give the prizes as amounts"
+        )
     if not pool:
         raise ValueError("percentages need the pool: give the buy-in, its fee and the entrants, or give amounts")
     shares = [int(Fraction(pool * amount, sum(amounts))) // CENT * CENT for amount in amounts]
