@@ -162,3 +162,9 @@ def test_a_ticket_is_not_worth_more_than_the_whole_pool(lite, store):
         (True, None),
         (True, 10 * UNIT),
     ]
+
+
+def test_the_stack_falls_to_nothing_before_a_second_entry(lite, store):
+    store(lite, shove(1, {"Cy": 900, "Ann": 400}), shove(2, {"Ann": 1500, "Cy": 100}))
+    points = [(at, step.stack // UNIT) for at, step in course(lite, "PokerStars", "7001").points]
+    assert points == [(1, 400), (1.5, 0), (2, 1500), (2.5, 1600)]

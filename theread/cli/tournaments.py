@@ -187,6 +187,8 @@ def _print_event(event: "Tournament", played: "Course") -> None:
         ]  # fmt: skip
         headings = ("The hands that decided it", "Cards", "Board", "Hand", "Stack bb", "Won bb", "Luck bb")
         print_table(headings, rows, left=3)
+    if played.left_out:
+        say(words.left_out(played))
 
 
 def prizes(

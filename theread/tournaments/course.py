@@ -43,6 +43,16 @@ class Course:
         return [step for step in self.steps if step.luck is not None]
 
     @property
+    def points(self) -> list[tuple[float, Step]]:
+        """Place the stack as each hand began, and between them what was left after a bust and after the last hand."""
+        found: list[tuple[float, Step]] = []
+        for step in self.steps:
+            found.append((step.nth, step))
+            if (left := step.stack + step.net) <= 0 or step is self.steps[-1]:
+                found.append((step.nth + 0.5, step._replace(stack=left, net=0, luck=None, cards="")))
+        return found
+
+    @property
     def luck_bb(self) -> float:
         """Each hand counts in its own big blinds."""
         return sum((step.luck or 0) / step.big_blind for step in self.steps)

@@ -139,6 +139,10 @@ def doubts(event: Tournament) -> list[str]:
     return said
 
 
+def left_out(course: Course) -> str:
+    return f"Left out, since the files do not give the stack or the result: {count(course.left_out, 'hand')}."
+
+
 def luck(course: Course) -> str:
     if not (all_ins := course.all_ins):
         return "No hand was all in with cards to come and every holding shown."

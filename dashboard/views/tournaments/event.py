@@ -52,27 +52,24 @@ def show(site: str, number: str, edit: str) -> None:
     else:
         note("None of your hands from this tournament is stored.")
     if played.left_out:
-        note(f"Left out, since the files do not give the stack or the result: {words.count(played.left_out, 'hand')}.")
+        note(words.left_out(played))
 
 
 def _stack_chart(played: Course) -> Any:
-    """A point is the stack as its hand began, and the last is the stack after the last hand."""
-    last = played.steps[-1]
-    after = last._replace(nth=last.nth + 1, stack=last.stack + last.net, net=0, luck=None, cards="")
     frame = pd.DataFrame(
         {
-            "Hand": step.nth, "Stack": step.stack / step.big_blind, "Chips": words.chips(step.stack),
+            "Hand": at, "Stack": step.stack / step.big_blind, "Chips": words.chips(step.stack),
             "Big blind": words.chips(step.big_blind), "Cards": step.cards, "Won": step.net / step.big_blind,
-            "all_in": step.luck is not None,
+            "all_in": step.luck is not None, "Number": step.nth,
         }
-        for step in (*played.steps, after)
+        for at, step in played.points
     )  # fmt: skip
     axis = alt.Axis(format=",d", tickMinStep=1, tickCount=10)
     scale = alt.Scale(nice=False, zero=False)
     base = alt.Chart(frame).encode(x=alt.X("Hand:Q", title="Hand. A dot marks an all-in.", scale=scale, axis=axis))
     stack = base.encode(y=alt.Y("Stack:Q", title="Big blinds"))
     pointer = alt.selection_point(nearest=True, on="pointerover", fields=["Hand"], empty=False, clear="pointerout")
-    tips: list[Any] = ["Hand:Q", "Cards:N", "Chips:N", "Big blind:N"]
+    tips: list[Any] = [alt.Tooltip("Number:Q", title="Hand"), "Cards:N", "Chips:N", "Big blind:N"]
     tips += [alt.Tooltip(f"{name}:Q", title=f"{name}, bb", format=",.1f") for name in ("Stack", "Won")]
     return alt.layer(
         stack.mark_line(color=GREEN, strokeWidth=2.2),
