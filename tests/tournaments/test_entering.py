@@ -111,3 +111,10 @@ def test_percentages_leave_a_knockouts_bounties_out_of_its_pool(lite, store, poo
         enter(lite, "GGPoker", "6601", {"prizes": "60% 40%"})
         [event] = tournaments(lite)
         assert event.prizes[0] == first * UNIT and "add up" not in str(words.doubts(event))
+
+
+def test_the_worth_of_a_seat_in_typed_prizes_is_not_won_as_cash(lite, store):
+    store(lite, winamax(more="Mode : ttType : qualifier"), HANDS[0])
+    enter(lite, "Winamax", "4401", {"prizes": "54x10", "place": "3"})
+    enter(lite, "PokerStars", "7001", {"prizes": "2000x2", "place": "1", "ticket": "Main event"})
+    assert [(event.prize, event.ticket) for event in tournaments(lite)] == [(0, "Main event"), (None, "")]

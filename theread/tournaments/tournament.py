@@ -166,13 +166,12 @@ def merged(site: str, number: str, sources: Sources) -> Tournament:
     prizes, tickets = _prizes(entered, reports, sources.turns, pool)
     knockout = bool(entered.bounties) or any(each.knockout for each in reports)
     fee = None if knockout and price.bounty is None else price.fee  # Either part of the price may hold the bounty.
-    own = _result(sources, entered, prizes, tickets)
+    satellite = any(each.satellite for each in reports)
+    own = _result(sources, entered, prizes, tickets, satellite)
     if pool and (own.ticket_value or 0) > pool:  # Winamax has written a ticket of 10€ in cents, as 1000€.
         own.ticket_value = None
-    if any(each.satellite for each in reports):
-        kind = "satellite"
-    else:
-        kind = "knockout" if knockout else KINDS[entrants <= ONE_TABLE] if entrants else ""
+    by_field = KINDS[entrants <= ONE_TABLE] if entrants else ""
+    kind = "satellite" if satellite else "knockout" if knockout else by_field
     times = [(each.started_at, each.local_time) for each in (entered, *reports) if each.started_at]
     times += sorted((each.first_at, each.local_time) for each in sources.dealt if each.first_at)
     started_at, local_time = times[0] if times else ("", False)
@@ -200,7 +199,7 @@ def _prizes(entered: Report, reports: list[Report], turns: list[Seen], pool: int
     return prize_list([finish for seen in turns for finish in seen.turn.finishes.values()], pool)
 
 
-def _result(sources: Sources, entered: Report, prizes: Sequence[int], tickets: bool) -> Report:
+def _result(sources: Sources, entered: Report, prizes: Sequence[int], tickets: bool, satellite: bool) -> Report:
     summed, seen = _by_summaries(sources.own), _by_hands(sources)
     ended = summed if summed.prize is not None or seen.place is None else seen
     own = Report(player=summed.player or sources.seated_as, place=entered.place or ended.place)
@@ -208,9 +207,11 @@ def _result(sources: Sources, entered: Report, prizes: Sequence[int], tickets: b
     own.entries = entered.entries or max(summed.entries or 1, seen.entries or 1, 0 if own.rebuys else sources.stacks)
     if own.place == ended.place:  # What the files say was won goes with the place that they give.
         own.prize, own.ticket, own.ticket_value = ended.prize, ended.ticket, ended.ticket_value
-    if own.prize is None and own.place and prizes:
+    if own.prize is None and own.place and prizes and not entered.ticket:
         paid = own.place <= len(prizes)
-        own.prize, own.ticket = prizes[own.place - 1] if paid and not tickets else 0, "A ticket" * (paid and tickets)
+        if not (paid and satellite and entered.prizes):  # A typed list does not say which of its prizes are tickets.
+            own.prize = prizes[own.place - 1] if paid and not tickets else 0
+            own.ticket = "A ticket" * (paid and tickets)
     if entered.ticket:
         own.prize, own.ticket, own.ticket_value = own.prize or 0, entered.ticket, None
     own.with_bounties = ended.with_bounties and entered.prize is None and own.place == ended.place
