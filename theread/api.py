@@ -34,7 +34,7 @@ from theread.ranges.model import RangeModel
 from theread.solver.solution import Solution, solve
 from theread.spots import advice, counts
 from theread.spots.holdings import USUAL_SAMPLE, holdings, holdings_table
-from theread.spots.scan import scan
+from theread.spots.scan import filters_to_scan, scan
 from theread.spots.situations import PARTS, SpotFilter, grouping
 from theread.spots.who import who_named
 from theread.store.errors import StoreError
@@ -154,8 +154,8 @@ class Database:
         return pd.DataFrame(rows, columns=counts.HAND_COLUMNS).rename(columns={"id": "hand"})
 
     def scan(self, who: str | None = None, **filters: Any) -> pd.DataFrame:
-        chosen = named_filters(self._db, **filters)
-        return advice.findings_table(scan(self._db, chosen, who_named(self._db, who, chosen)).findings)
+        asked = self._asked(who, filters)
+        return advice.findings_table(scan(self._db, filters_to_scan(asked), asked.who).findings)
 
     def fit(self) -> dict[str, Any]:
         """Return what ``theread fit --json`` prints. The stored reads are stale until `replay`."""

@@ -17,6 +17,10 @@ def test_spots_the_scan_and_a_sheet(theread):
     assert "85 (77-91)" in theread(*asked).out
     assert len(theread(*asked, "--hands", "--json").lines) == 120
     assert "Bluff more with flop c-bets" in theread("spots", "--scan").out
+    first_in = theread("spots", "--position", "late", "--pot-type", "unopened", "--json").lines
+    assert [(row["n"], row["fold"]) for row in first_in] == [(120, 1)]
+    assert "Bluff more with flop c-bets" in theread("spots", "--scan", "--position", "blinds").out
+    assert "c-bets" not in theread("spots", "--scan", "--position", "late").out
     wrong = theread("spots", "--facing", "sidebet")
     assert wrong.code == 2 and "delayed c-bet" in wrong.err
     assert theread("sheet", "Bea", "Cole", "--html", "tonight.html").code == 0

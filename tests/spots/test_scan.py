@@ -47,6 +47,26 @@ def test_a_limper_is_to_be_isolated_first(tmp_path):
     assert [each.worth for each in found] == sorted((each.worth for each in found), reverse=True)
 
 
+def test_one_who_c_bets_seldom_may_barrel_often(tmp_path):
+    def barrels(c_bet):
+        moves = ["f 25 f c / c 18 c / c 60 f"] * 120 + ["f 25 f c / c 18 c / c c / c 60 f"] * 30
+        moves += ["f 25 f c / c c / c 30 f"] * round(150 / c_bet - 150)
+        hands = [planted(number, each) for number, each in enumerate(moves + ["f f f"] * len(moves))]
+        return [each for each in scanned(tmp_path, hands, "Hero").findings if each.spot.parts.get("can") == "barrel"]
+
+    [found] = barrels(c_bet=0.75)
+    assert (found.share, found.more, barrels(c_bet=0.35)) == (0.8, True, [])
+
+
+def test_a_filter_on_the_pot_type_leaves_a_findings_worth_as_it_is(tmp_path):
+    hands = [planted(number, "f 25 f 90 f" if number < 60 else "f f f") for number in range(120)]
+    [whole], [narrow] = (
+        [each for each in scanned(tmp_path, hands, "Hero", **filters).findings if each.action == "fold"]
+        for filters in ({}, {"pot_type": "3-bet"})
+    )
+    assert narrow.worth == whole.worth and advice.adjustment(narrow) == "3-bet them light"
+
+
 def test_few_hands_and_hands_picked_by_outcome_find_nothing(tmp_path):
     assert scanned(tmp_path, c_bets(0, 15, 18, 15)).tested == 0
     assert scanned(tmp_path, c_bets(0, 100, 18, 50), max_pot=6).findings == []
@@ -68,3 +88,5 @@ def test_every_kind_of_finding_has_words_of_its_own(tmp_path, monkeypatch):
     for each in common:
         more, less = (advice.adjustment(each._replace(share=share, baseline=0.5)) for share in (0.9, 0.1))
         assert more != less or each.action == "call"
+    titles = [advice.adjustment(each._replace(share=0.9, baseline=0.5)) for each in common]
+    assert len(set(titles)) == len(titles) and sum("Squeeze" in title for title in titles) == 1

@@ -91,7 +91,7 @@ def database(context: typer.Context, target: str | None = None, create: bool = F
 def filtered(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the filter options in place of its first two parameters, the database and the Filters.
 
-    A later parameter named ``context`` is given Typer's.
+    A later parameter named ``context`` is given Typer's, and one that is named as a filter takes that filter's place.
     """
     keyword = inspect.Parameter.KEYWORD_ONLY
     wanted = inspect.signature(command).parameters
@@ -103,7 +103,7 @@ def filtered(command: Callable[..., None]) -> Callable[..., None]:
 
         db = database(context)
         with wrong_call():
-            filters = named_filters(db, **{name: given.pop(name) for name in _FILTERS})
+            filters = named_filters(db, **{name: given.pop(name) for name in _FILTERS if name not in wanted})
         command(db, filters, **given, **({"context": context} if "context" in wanted else {}))
 
     return _with_filters(run, [inspect.Parameter("context", keyword, annotation=typer.Context), *own])

@@ -39,10 +39,12 @@ def spots(
         str | None, _text("pool|hero|NAME", "Or a type, such as loose-passive. [default: --player, or the pool]")
     ] = None,
     street: Annotated[str | None, _text("NAME", "preflop, flop, turn, river or postflop.")] = None,
+    pot_type: Annotated[str | None, _text("TYPE", "Such as unopened, limped, raised, 3-bet or any-raised.")] = None,
     facing: Annotated[str | None, _text("BET", 'Such as open, 3-bet, c-bet, barrel, bet, raise or "no bet".')] = None,
     size: Annotated[str | None, _text("GROUP", "Of the bet faced: small, medium, pot, overbet or large.")] = None,
     can: Annotated[str | None, _text("BET", "No one has bet, and a bet would be this; such as probe.")] = None,
-    versus: Annotated[str | None, _text("SEAT", "The opponent's position, or early, late or blinds.")] = None,
+    position: Annotated[str | None, _text("SEAT", "Such as BTN; or early, late, blinds or not-bb.")] = None,
+    versus: Annotated[str | None, _text("SEAT", "The opponent's position, in the same way.")] = None,
     side: Annotated[str | None, _text("in|out", "In or out of position.")] = None,
     role: Annotated[str | None, _text("raiser|not-raiser", "Whether they raised last before the flop.")] = None,
     in_pot: Annotated[str | None, _text("N", "Players in the pot: 2, 3, 4+ or multiway.")] = None,
@@ -68,6 +70,7 @@ def spots(
     """How the pool, a type of player or one player plays a spot."""
     from theread.spots import counts
     from theread.spots.saved import Saved, save_spot, saved_spot
+    from theread.spots.scan import filters_to_scan
     from theread.spots.situations import PARTS, SpotFilter, grouping
     from theread.spots.who import who_named
 
@@ -78,8 +81,8 @@ def spots(
         asked = counts.Asked(filters, who_named(db, who, filters), spot, groups)
         if holdings + hands + scan > 1:
             raise ValueError("give only one of --holdings, --hands and --scan")
-        if scan and (groups or spot.parts.keys() - {"position", "pot_type"}):
-            raise ValueError("--scan looks at every spot, so it takes only --who and the filters")
+        if scan:
+            asked = asked._replace(filters=filters_to_scan(asked))
         if save is not None:
             save_spot(db, save, Saved(spot, groups))
     if asked.who in ("pool", "hero"):
@@ -160,7 +163,7 @@ def _scan(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> None:
 
 
 def _holdings(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> None:
-    from theread.spots.counts import action_titles
+    from theread.spots.counts import action_titles, spot_table
     from theread.spots.holdings import METHOD, USUAL_SAMPLE, holdings, holdings_table
 
     found = holdings(db, asked, limit or USUAL_SAMPLE)
@@ -179,7 +182,8 @@ def _holdings(db: "Engine", asked: "Asked", limit: int | None, json: bool) -> No
     held = [name for name in found[0].shares if any(each.shares[name]["value"] != 0 for each in found)]
     rows = [(name, *(cell(each.shares[name]) for each in found)) for name in held]
     rows.append(("Sampled, and seen", *(f"{each.sampled:,} of {each.n:,}, {each.seen:,}" for each in found)))
-    print_table(("", *(f"{action_titles(1, 2)[each.action]} %" for each in found)), rows)
+    titles = action_titles(*spot_table(db, asked._replace(by=()))[["facing_bet", "n"]].sum())
+    print_table(("", *(f"{titles[each.action]} %" for each in found)), rows)
     for line in wrap(METHOD, 100):
         say(line)
 

@@ -5,6 +5,7 @@ import math
 import pandas as pd
 
 from theread.poker.hand import STREETS
+from theread.poker.steps import PREFLOP_FACING
 from theread.spots.scan import Finding, Scan
 
 METHOD = (
@@ -12,7 +13,19 @@ METHOD = (
     "those listed is expected to be false. Its worth is a rough figure for ranking: what the adjustment gains with a "
     "borderline hand, times how often the spot comes up. After the flop, only heads-up pots are scanned."
 )
-_RAISES = {"unopened": "open", "limp": "raise over limpers", "open": "3-bet", "3-bet": "4-bet"}
+_RAISES = {
+    "unopened": "open",
+    "limp": "raise over limpers",
+    "open": "3-bet",
+    "3-bet": "4-bet",
+    "4-bet": "5-bet",
+    "5-bet": "6-bet",
+}
+_AGAINST_CALLS = {
+    "unopened": "Raise a wider range to isolate their limps",
+    "limp": "Raise a wider range when they limp behind",
+    "open": "Squeeze more when they call opens",
+}
 _SIZES = {"small": "small ", "medium": "medium-sized ", "pot": "pot-sized ", "overbet": "oversized "}
 
 
@@ -43,23 +56,26 @@ def deed(found: Finding) -> str:
     if parts["street"] != "preflop":
         return f"{'fold to' if found.action == 'fold' else 'raise'} {size}{_bets(parts['street'], facing)}"
     seat = _seat(found)
-    after = {"call": " after calling", "raise": ""}.get(parts["own_line"], " cold" * (facing not in _RAISES))
+    after = " after calling" * (parts["own_line"] == "call")
     if (facing, parts["own_line"]) == ("open", "call"):
         return "limp and fold to a raise" if found.action == "fold" else "limp and re-raise"
     if found.action == "raise":
-        cold = "cold " * ((facing, parts["own_line"]) == ("3-bet", "none"))
-        return f"{cold}{_RAISES.get(facing, f'raise a {facing}')}{after}{seat}"
+        return f"{_cold(found)}{_RAISES[facing]}{after}{seat}"
     if found.action == "call":
-        return {"unopened": "limp first in", "limp": "limp behind"}.get(facing, f"cold call {facing}s") + seat
+        # The statistic called cold call leaves out the small blind, which this has.
+        calls = f"cold call {facing}s" if seat else f"call {facing}s outside the big blind"
+        return {"unopened": "limp first in", "limp": "limp behind"}.get(facing, calls) + seat
     opener = f"{parts['versus']} " if "versus" in parts else ""
     return f"fold {'the big blind ' * bool(seat)}to {opener}{facing}s{after}"
 
 
 def evidence(found: Finding) -> str:
     needs = "" if math.isnan(found.needs) else f", and a pure bluff needs {found.needs:.0%}"
+    figures = found.share, found.low, found.high, found.baseline
+    share, low, high, due = (format(each, ".1%" if max(figures) < 0.1 else ".0%") for each in figures)
     return (
-        f"They {deed(found)} {found.share:.0%} of the time ({found.low:.0%} to {found.high:.0%}, in {found.n:,} "
-        f"chances). The baseline does so {found.baseline:.0%} of the time{needs}."
+        f"They {deed(found)} {share} of the time ({low} to {high}, in {found.n:,} chances). The baseline does so "
+        f"{due} of the time{needs}."
     )
 
 
@@ -69,7 +85,7 @@ def sentence(found: Finding) -> str:
 
 def nothing_found(scanned: Scan) -> str:
     if not scanned.hands:
-        return "There is a baseline only for no-limit hold'em, and none of these hands is."
+        return "There is a baseline only for no-limit hold'em, and they have no such hand here."
     if not scanned.tested:
         return "No spot can be judged: none has come up often enough, or the filters pick hands by how they went."
     return f"None of the {scanned.tested:,} spots that came up often enough is clearly away from the baseline."
@@ -87,37 +103,35 @@ def findings_table(findings: list[Finding]) -> pd.DataFrame:
 def _before_the_flop(found: Finding) -> str:
     facing, own, more = found.spot.parts["facing"], found.spot.parts["own_line"], found.more
     if found.action == "call":
-        if facing in ("unopened", "limp"):
-            return (
-                "Raise a wider range to isolate their limps"
-                if facing == "unopened"
-                else "Raise over their limps behind"
-            )
-        return f"Squeeze their cold calls of {facing}s, and bet wider for value against them"
+        return _AGAINST_CALLS.get(facing, f"Bet wider for value after they cold call {facing}s")
+    after = " after they have called" * (own == "call")
     if found.action == "raise":
-        raises = "limp-raises" if (facing, own) == ("open", "call") else f"{_RAISES.get(facing, 're-raise')}s"
-        raises = "raises over limpers" if facing == "limp" else raises
-        raises = f"cold {raises}" if (facing, own) == ("3-bet", "none") else raises
+        raises = "raises over limpers" if facing == "limp" else f"{_cold(found)}{_RAISES[facing]}s{after}"
+        raises = "limp-raises" if (facing, own) == ("open", "call") else raises
         return f"Call and re-raise wider against their {raises}" if more else f"Respect their {raises}"
     if facing == "open":
-        seat = f" from the {found.spot.parts['versus']}" if "versus" in found.spot.parts else ""
+        seat = _seat(found, "versus")
         if own == "call":
             return (
                 "Raise their limps with more bluffs" if more else "Raise their limps bigger, with hands that flop well"
             )
         if more:
-            return f"Steal their big blind more often{seat}"
-        return f"Drop your worst steals{seat} against their big blind, and bet more for value"
-    return f"{facing} them light" if more else f"{facing} them for value, and seldom as a bluff"
+            return f"Open wider{seat} against their big blind"
+        return f"Drop your worst opens{seat} against their big blind, and bet more for value"
+    return f"{facing} them light{after}" if more else f"{facing} them for value{after}, and seldom as a bluff"
 
 
-def _seat(found: Finding) -> str:
-    seat = found.spot.parts.get("position", "not-bb")
-    return "" if seat == "not-bb" else f" from the {seat}"
+def _cold(found: Finding) -> str:
+    return "cold " * (found.spot.parts["own_line"] == "none" and found.spot.parts["facing"] in PREFLOP_FACING[3:])
+
+
+def _seat(found: Finding, part: str = "position") -> str:
+    seat = found.spot.parts.get(part, "not-bb")
+    return "" if seat == "not-bb" else f" from {'the ' * (not seat.startswith('UTG'))}{seat}"
 
 
 def _bets(street: str, name: str) -> str:
     if name == "other bet":
         before = STREETS[STREETS.index(street) - 1]
         return "flop bets in limped pots" if street == "flop" else f"{street} bets after a checked {before}"
-    return f"{street} {name.removeprefix('plain ')}s"
+    return f"{street} {name.removeprefix('plain ')}{' bet' * (name == 'follow-up')}s"

@@ -1,10 +1,12 @@
 """The spots in which someone strays from the baseline, by what exploiting that is worth.
 
 Each spot has one exact binomial test, against the baseline's share moved towards theirs by what the baseline itself may
-be off. Benjamini and Hochberg's rule then keeps the expected share of false findings within FALSE_SHARE.
+be off, and by what a narrower or wider range than the baseline's would explain. Benjamini and Hochberg's rule then
+keeps the expected share of false findings within FALSE_SHARE.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -16,8 +18,9 @@ from theread import intervals
 from theread.hands.cells import parts_of
 from theread.hands.filters import Filters
 from theread.poker.hand import STREETS
+from theread.poker.steps import PREFLOP_FACING
 from theread.spots import baseline
-from theread.spots.counts import SUMS, by_share
+from theread.spots.counts import SUMS, Asked, by_share
 from theread.spots.situations import PARTS, SpotFilter
 from theread.spots.who import Decisions, Who, is_biased
 
@@ -52,6 +55,16 @@ _FAMILIES = (
 )  # fmt: skip
 
 
+class _Raises(NamedTuple):
+    """They made so many bets or raises in one kind of spot, where the baseline is due so many."""
+
+    street: int
+    facing: str
+    can: str
+    made: int
+    due: float
+
+
 class Finding(NamedTuple):
     spot: SpotFilter
     action: str  # one of SHARES
@@ -75,7 +88,15 @@ class Scan(NamedTuple):
     findings: list[Finding]  # The one that is worth most comes first.
     tested: int
     common: list[Finding]  # These are all the broad spots that were tested, found or not, in the order of play.
-    hands: int  # They had a decision in so many hands of no-limit hold'em.
+    hands: int  # They were dealt so many hands of no-limit hold'em.
+
+
+def filters_to_scan(asked: Asked) -> Filters:
+    """Of a spot's parts, a scan can take the two that are also filters. A ValueError refuses any other."""
+    parts = asked.spot.parts
+    if asked.by or parts.keys() - {"position", "pot_type"}:
+        raise ValueError("a scan looks at every spot, so it takes only who, the position, the pot type and the filters")
+    return replace(asked.filters, **dict[str, Any](parts))
 
 
 def scan(db: Engine, filters: Filters, who: Who) -> Scan:
@@ -85,10 +106,11 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
         tables = decisions.tables
         within = decisions.within(SpotFilter(), baseline.solvable(tables))
         found = tables.frame(f"SELECT cell, position, versus, {SUMS}, sum(to_call) AS to_call {within} GROUP BY ALL")
+        hands = tables.one(f"SELECT count(*) {decisions.seats(baseline.no_limit(tables))}")
     found = found.assign(**parts_of(found["cell"].to_numpy()))
-    hands = int(found["n"][found["own_line"] == 0].sum())
     cells = by_share(found[found["cell"].isin(baseline.table().index)].copy())
-    tests = [test for family in _FAMILIES for test in _tests(cells, family, hands) if not is_biased(filters)]
+    raises = _raises(cells)
+    tests = [test for family in _FAMILIES for test in _tests(cells, family, hands, raises) if not is_biased(filters)]
     passed = list(compress(tests, intervals.discoveries([test.p for _, test in tests], FALSE_SHARE)))
     # A finer group adds nothing where the whole strays in the same way.
     said = {(test.spot, test.action, test.more) for _, test in passed}
@@ -114,7 +136,43 @@ def _order_of_play(found: Finding) -> list[int]:
     return [PARTS[part].codes(parts[part])[0] if part in parts else -1 for part in ("street", "facing", "can")]
 
 
-def _tests(cells: pd.DataFrame, family: _Family, hands: int) -> Iterator[tuple[SpotFilter | None, Finding]]:
+def _raises(cells: pd.DataFrame) -> list[_Raises]:
+    keys = ["street", "facing", "can"]
+    sums = baseline.expected(cells[[*keys, "cell", "n", "needs", "raise"]], keys)
+    rows = zip(sums.index, sums["raise"], sums["n"] * sums["baseline_raise"], strict=True)
+    return [
+        _Raises(street, PARTS["facing"].name_of(facing), PARTS["can"].name_of(can), made, due)
+        for (street, facing, can), made, due in rows
+    ]
+
+
+def _width(raises: list[_Raises], street: int, facing: str, can: str | None = None) -> float:
+    """Give the size of the range that their own last bet or raise brings to a spot, over that of the baseline's."""
+
+    def ratio(on: int, part: str, *names: str, of_those: bool = True) -> float:
+        those = [each for each in raises if each.street == on and (getattr(each, part) in names) == of_those]
+        made, due = sum(each.made for each in those), sum(each.due for each in those)
+        return made / due if made and due else 1
+
+    if facing in PREFLOP_FACING[3:]:
+        before = PREFLOP_FACING.index(facing) - 2
+        return ratio(0, "facing", *PREFLOP_FACING[before * (before > 1) : before + 1])
+    if facing in PARTS["facing"].groups["raise"]:
+        return ratio(street, "facing", *(PARTS["facing"].groups["bet"] if facing == "re-raise" else ["no bet"]))
+    if can == "follow-up":
+        return ratio(street - 1, "can", "c-bet", "barrel", of_those=False)
+    if can in ("c-bet", "delayed c-bet"):
+        return ratio(0, "facing", *PREFLOP_FACING)
+    if can in ("barrel", "delayed barrel"):
+        on = street - 1 - (can != "barrel")
+        last = "c-bet" if on == 1 else "barrel"
+        return ratio(on, "can", last) * _width(raises, on, facing, last)
+    return 1
+
+
+def _tests(
+    cells: pd.DataFrame, family: _Family, hands: int, raises: list[_Raises]
+) -> Iterator[tuple[SpotFilter | None, Finding]]:
     """Yield each test with the spot that it is a finer group of, if there is one."""
     from scipy.special import bdtr, bdtrc
 
@@ -131,20 +189,25 @@ def _tests(cells: pd.DataFrame, family: _Family, hands: int) -> Iterator[tuple[S
             row |= dict(zip(("share", "low", "high"), own, strict=True))
             parts = {key: PARTS[key].name_of(row[key]) for key in by}
             count, due, error = row["n"], row[f"baseline_{share}"], row[f"{share}_error"]
-            if "none" in parts.values() or (share == "fold" and not row["to_call"]):
+            if "none" in parts.values() or (share == "fold" and parts.get("facing") in PREFLOP_FACING[:2]):
                 continue
             spot = family.spot.narrowed(**parts)
+            street, fair = STREETS.index(spot.parts["street"]), [due, due]
+            if share == "raise" and spot.parts.get("own_line", "raise") == "raise":
+                # One who gets here with half the baseline's hands can bet twice the share of them, and bluff no more.
+                fair = sorted([due, min(due / _width(raises, street, spot.parts["facing"], parts.get("can")), 1)])
+            nearest = min(max(row["share"], fair[0]), fair[1])
             margin, sign = intervals.margin(error), np.sign(row["share"] - due)
             doubt = margin + _SLACK * max(due * (1 - due), 0.01) ** 0.5
-            above = bdtrc(int(row[share]) - 1, count, min(due + doubt, 1)) if row[share] else 1
-            below = bdtr(int(row[share]), count, max(due - doubt, 0))
-            near, far = sorted(sign * (row[end] - due) for end in ("low", "high"))
-            each = 100 * count / hands * _at_stake(row, share, due, STREETS.index(spot.parts["street"]))
+            above = bdtrc(int(row[share]) - 1, count, min(fair[1] + doubt, 1)) if row[share] else 1
+            below = bdtr(int(row[share]), count, max(fair[0] - doubt, 0))
+            near, far = sorted(sign * (row[end] - nearest) for end in ("low", "high"))
+            each = 100 * count / hands * _at_stake(row, share, nearest, street)
             needs = row["needs"] / count if share == "fold" else np.nan
             whole = spot.narrowed(**{family.finer: family.spot.parts.get(family.finer)}) if by != family.by else None
             yield whole, Finding(
                 spot, share, count, row["share"], row["low"], row["high"], due, needs,
-                each * abs(row["share"] - due), each * max(near - margin, 0), each * (far + margin),
+                each * abs(row["share"] - nearest), each * max(near - margin, 0), each * (far + margin),
                 min(2 * float(min(above, below)), 1.0),
             )  # fmt: skip
 
