@@ -12,6 +12,7 @@ from theread.hands.results import pool_statistics
 from theread.hands.statements import link
 from theread.poker import view
 from theread.spots import tree
+from theread.spots.baseline import UNRAKED
 from theread.spots.counts import Asked, cautions, solving, spot_hands, spot_table, to_solve
 from theread.spots.holdings import holdings
 from theread.spots.saved import Saved, save_spot, saved_spot, saved_spots
@@ -100,6 +101,26 @@ def test_types_and_linked_names(own_db):
     apart = [table(own_db, anywhere, who=who)["n"].sum() for who in (bea, find_player(own_db, "Bee"))]
     link(own_db, find_player(own_db, "Bee"), bea)
     assert table(own_db, anywhere, who=bea)["n"].sum() == sum(apart) > apart[0]
+
+
+def test_linked_names_have_one_type_and_a_missing_type_or_hero_is_said(own_db):
+    assert "no hero" in cautions(own_db, Filters(), "hero")[0]
+    renamed = [
+        replace(hand, seats=tuple(seat._replace(name=seat.name.replace("Bea", "Bee")) for seat in hand.seats))
+        for hand in c_bets(100, 30, 18, 0)
+    ]
+    store(own_db, c_bets(0, 30, 18, 30) + renamed, batch=100)
+    assert "No one here is of this type" in cautions(own_db, Filters(), "loose-passive")[0]
+    link(own_db, find_player(own_db, "Bee"), find_player(own_db, "Bea"))
+    assert table(own_db, who="loose-passive")[["n", "fold"]].to_numpy().tolist() == [[60, 0.5]]
+
+
+def test_a_game_without_rake_is_warned_of(own_db):
+    store(own_db, [planted(0, "f 25 f c / c 18 f", rake=0), planted(1, "f 25 f c / c 18 f", rake=0, tournament="7")])
+    assert cautions(own_db, Filters(tournament=False), "pool") == [UNRAKED]
+    assert cautions(own_db, Filters(tournament=True), "pool") == []
+    store(own_db, [planted(2, "f 25 f c / c 18 f", rake=2)])
+    assert cautions(own_db, Filters(tournament=False), "pool") == []
 
 
 @pytest.mark.slow

@@ -56,8 +56,8 @@ def likely_aliases(db: Engine) -> list[Alias]:
             first, second = person.get(known.id, known.id), person.get(other.id, other.id)
             if first != second and (first, second) not in met and not {first, second} & found.keys():
                 why = (
-                    f"They never sat together. One plays {vpip[other.id]:.0%} of {hands[other.id]:,} hands, and the "
-                    f"other {vpip[known.id]:.0%} of {hands[known.id]:,}."
+                    f"They never sat together. One plays {vpip[other.id]:.0%} of {hands[other.id]:,} "
+                    f"hand{'s' * (hands[other.id] != 1)}, and the other {vpip[known.id]:.0%} of {hands[known.id]:,}."
                 )
                 found[second] = Alias(other.id, known.id, _full_name(other), _full_name(known), why)
     return sorted(found.values(), key=lambda alias: (-hands[alias.player], alias.player))[:MOST_SUGGESTED]

@@ -4,6 +4,7 @@ A solve takes up to half a second, so a shipped table holds the mean of many for
 A spot that is narrower than the cells needs a sample of its own decisions solved.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -23,6 +24,10 @@ from theread.spots.situations import SpotFilter
 
 TABLE_PATH = Path(__file__).with_name("baseline.npz")
 SHARES = ("fold", "call", "raise")  # A check counts as a call, and a bet as a raise.
+UNRAKED = (
+    "Most of these hands have no rake, but the baseline's table assumes the usual one. Without it, proper play calls "
+    "more before the flop, by about 11 points in the big blind."
+)
 _IN_CELLS = {"street", "pot_type", "facing", "size", "can", "side", "role", "in_pot"}
 _IN_PREFLOP_CELLS, _IN_FIRST_CELLS = {"callers", "dealt", "depth", "line", "own_line"}, {"position", "versus"}
 
@@ -38,6 +43,14 @@ def no_limit(tables: Tables) -> str:
 
 def solvable(tables: Tables) -> str:
     return every(no_limit(tables), f"street = 0 OR (live = 2 AND pot_type <> {POT_TYPES.index('bomb pot')})")
+
+
+def rake_caution(tables: Tables, seats: Mapping[int, int]) -> list[str]:
+    """Say so if most of these seats, counted by kind, are in real cash games whose files show that none is taken."""
+    never = f"SELECT kind FROM {tables.hands} WHERE streets > 1 GROUP BY kind HAVING max(rake_bb) = 0"
+    kinds = {number: tables.kinds[number] for number in tables.derived("unraked", lambda: tables.column(never))}
+    unraked = sum(seats.get(number, 0) for number, kind in kinds.items() if not (kind.tournament or kind.simulated))
+    return [UNRAKED] * (2 * unraked > sum(seats.values()))
 
 
 def is_tabled(spot: SpotFilter, by: tuple[str, ...]) -> bool:

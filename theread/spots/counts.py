@@ -12,12 +12,13 @@ from theread import intervals
 from theread.engine.arrays import Weights
 from theread.hands.filters import Filters, kind_of_game
 from theread.hands.listing import ROW_COLUMNS, seat_rows
+from theread.hands.people import hero_ids
 from theread.hands.tables import among
 from theread.poker.steps import ACTIONS, BET, CALL, CHECK, FOLD, RAISE
 from theread.spots import baseline
 from theread.spots.baseline import SHARES
 from theread.spots.situations import PARTS, SpotFilter
-from theread.spots.who import Decisions, Who, is_biased
+from theread.spots.who import FEWEST_HANDS, TYPES, Decisions, Who, is_biased
 from theread.store import log
 from theread.store.rows import batched
 
@@ -150,6 +151,8 @@ def cautions(db: Engine, filters: Filters, who: Who) -> list[str]:
         decisions = Decisions(connection, filters, who)
         kinds = decisions.tables.kinds
         found = decisions.tables.rows(f"SELECT kind, count(*) {decisions.seats()} GROUP BY 1 ORDER BY 1")
+        unraked = baseline.rake_caution(decisions.tables, dict(found))
+        no_hero = who == "hero" and not hero_ids(connection, filters.site)
     games = Counter[str]()
     for number, seats in found:
         games[kind_of_game(kinds[number])] += seats
@@ -159,7 +162,11 @@ def cautions(db: Engine, filters: Filters, who: Who) -> list[str]:
         said.append(f"These figures blend {listed}{' and more' * (len(games) > 4)}. The filters can part them.")
     if is_biased(filters):
         said.append("These filters pick hands by what was held or by how they went, which biases the shares.")
-    return said
+    if no_hero:
+        said.append("There is no hero here, so name a player.")
+    if who in TYPES and not found:
+        said.append(f"No one here is of this type. It takes {FEWEST_HANDS} hold'em hands to have a type.")
+    return said + unraked
 
 
 def action_titles(facing_bet: int, decisions: int) -> dict[str, str]:

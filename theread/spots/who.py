@@ -12,7 +12,7 @@ from theread.hands.tables import Tables, among, every
 from theread.poker.games import HOLDEM
 from theread.poker.statistics import PFR, VPIP
 from theread.spots.situations import SpotFilter
-from theread.store.schema import players
+from theread.store.schema import links, players
 
 Who: TypeAlias = str | int  # It is "pool", "hero", one of TYPES, or a player's id.
 
@@ -83,22 +83,25 @@ def _as_faced(pot_type: str) -> str:
 
 
 def _of_type(tables: Tables, name: str) -> str:
-    """A player's type is judged on all their hold'em hands, each against a regular at a table of that size."""
+    """A person's type is judged on all their hold'em hands, each against a regular at a table of that size."""
+    linked = tuple(
+        map(tuple, tables.connection.execute(select(links.c.player_id, links.c.person).order_by("player_id")))
+    )
 
     def sort() -> dict[str, list[int]]:
         pools = set(tables.connection.scalars(select(players.c.id).where(players.c.pool)))
         holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
         usual = " ".join(f"WHEN {count} THEN {usual_vpip(count)}::DOUBLE" for count in range(2, 10))
         usual += f" ELSE {usual_vpip(10)}::DOUBLE"
-        found = tables.rows(f"""
-            SELECT player, sum(taken & {VPIP}) / {VPIP} > {LOOSE} * sum(CASE players {usual} END),
-                sum(taken & {PFR}) / {PFR} <= {AGGRESSIVE} * sum(taken & {VPIP}) / {VPIP}
-            FROM {tables.seats} WHERE {holdem} AND chances & {VPIP} <> 0
-            GROUP BY player HAVING count(*) >= {FEWEST_HANDS}
+        found = tables.frame(f"""
+            SELECT player, count(*) AS hands, sum(taken & {VPIP}) / {VPIP} AS played,
+                sum(taken & {PFR}) / {PFR} AS raised, sum(CASE players {usual} END) AS usual
+            FROM {tables.seats} WHERE {holdem} AND chances & {VPIP} <> 0 GROUP BY player
         """)
-        return {
-            kind: [player for player, loose, passive in found if 2 * loose + passive == place and player not in pools]
-            for place, kind in enumerate(TYPES)
-        }
+        names, person = found.pop("player"), dict(linked)
+        sums = found.groupby(np.array([person.get(each, each) for each in names.tolist()])).transform("sum")
+        places = 2 * (sums["played"] > LOOSE * sums["usual"]) + (sums["raised"] <= AGGRESSIVE * sums["played"])
+        typed = (sums["hands"] >= FEWEST_HANDS) & ~names.isin(pools)
+        return {kind: names[typed & (places == place)].tolist() for place, kind in enumerate(TYPES)}
 
-    return among("player", tables.derived("types", sort)[name])
+    return among("player", tables.derived(("types", linked), sort)[name])
