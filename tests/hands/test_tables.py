@@ -59,3 +59,18 @@ def test_a_reader_keeps_its_own_state_while_hands_arrive(db):
         query = f"SELECT count(*) FROM {earlier.hands}"
         store(db, HANDS[5:9])
         assert (count_hands(db, Filters()), earlier.one(query), count_hands(db, Filters())) == (9, 5, 9)
+
+
+def test_readers_of_two_states_leave_each_others_files_and_outlast_losing_their_own(db, monkeypatch):
+    store(db, HANDS[:5])
+    with db.connect() as first, db.connect() as second:
+        earlier = tables.Tables(first)
+        query = f"SELECT count(*) FROM {earlier.hands}"
+        store(db, HANDS[5:9])
+        newer = tables.Tables(second)._files("hands")
+        assert earlier.one(query) == 5 and all(path.exists() for path in newer)
+
+        lost, make = [True] * 3, earlier._files
+        monkeypatch.setattr(earlier, "_files", lambda *used: lost.pop() if lost else make(*used))
+        tables.clear(db)
+        assert earlier.one(query) == 5

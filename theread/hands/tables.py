@@ -41,6 +41,7 @@ T = TypeVar("T")
 BLOCKS_A_FILE = 32
 MEMORY = "400MB"  # A query that needs more keeps the rest in the temporary folder.
 _PEOPLE_KEPT = 20
+_MOST_TRIES = 10  # Each needs another process to have seen the hands change.
 _SHORT_LIST = 100  # DuckDB skips rows by so few numbers, and is slow to parse many more.
 
 
@@ -50,6 +51,7 @@ class _Kept:
 
     files: dict[str, list[int]]  # The start of each file's name has its blocks.
     derived: dict[object, Any] = field(default_factory=dict)
+    tidied: bool = False
 
 
 _kept: WeakKeyDictionary[Engine, _Kept] = WeakKeyDictionary()
@@ -132,9 +134,12 @@ class Tables:
         self._used[name, players] = None
         return _reading(self._files(name, players))
 
-    def _files(self, name: str, players: tuple[int, ...] = ()) -> list[Path]:
+    def _paths(self, name: str, players: tuple[int, ...]) -> dict[Path, list[int]]:
         folder, ending = _folder(self.connection.engine), f"-{digest(ascii(players))}" * bool(players)
-        paths = {folder / f"{start}-{name}{ending}.parquet": numbers for start, numbers in self._kept.files.items()}
+        return {folder / f"{start}-{name}{ending}.parquet": numbers for start, numbers in self._kept.files.items()}
+
+    def _files(self, name: str, players: tuple[int, ...] = ()) -> list[Path]:
+        folder, paths = _folder(self.connection.engine), self._paths(name, players)
         with _writing:
             if missing := [path for path in paths if not path.exists()]:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -157,12 +162,16 @@ class Tables:
         alone.rows(f"COPY ({query}) TO {_quoted(path.as_posix())} (FORMAT parquet)")
 
     def _tidy(self, folder: Path) -> None:
-        """Remove the files of other hands, and those of all but the latest few people."""
+        """Remove the files of all but the latest few people, and once those of other hands.
+
+        Another process may be reading those. It makes them again, and the two must not go on undoing each other's work.
+        """
+        first, self._kept.tidied = not self._kept.tidied, True
         with suppress(OSError):  # Another process may have one open, or have removed it.
             people = sorted(folder.glob("*-seats-*.parquet"), key=lambda path: path.stat().st_mtime)
             stale = [path for path in folder.glob("*.parquet*") if path.name.partition("-")[0] not in self._kept.files]
-            for path in {*stale, *people[: -_PEOPLE_KEPT * len(self._kept.files)]}:
-                path.unlink()
+            for path in {*stale * first, *people[: -_PEOPLE_KEPT * len(self._kept.files)]}:
+                path.unlink(missing_ok=True)
 
     def _join_blocks(self, name: str, numbers: list[int], path: Path) -> None:
         import pyarrow as pa
@@ -186,14 +195,7 @@ class Tables:
 
         with closing(_duckdb().cursor()) as cursor:
             try:
-                try:
-                    cursor.execute(query)
-                except (duckdb.IOException, duckdb.InvalidInputException):  # A file has gone, or is damaged.
-                    with _writing:
-                        clear(self.connection.engine)
-                        for name, players in self._used:
-                            self._files(name, players)
-                        cursor.execute(query)
+                self._execute(cursor, query)
                 yield cursor
             except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
                 raise StoreError(f"the hands could not be counted: {str(error).splitlines()[0]}") from error
@@ -201,6 +203,26 @@ class Tables:
                 if isinstance(error.__cause__, KeyboardInterrupt):
                     raise error.__cause__ from None
                 raise
+
+    def _execute(self, cursor: "duckdb.DuckDBPyConnection", query: str) -> None:
+        """Make again the files that have gone. If none has, one is damaged, so make them all again."""
+        import duckdb
+
+        cleared = False
+        for _ in range(_MOST_TRIES - 1):
+            try:
+                cursor.execute(query)
+                return
+            except (duckdb.IOException, duckdb.InvalidInputException):
+                with _writing:
+                    if all(path.exists() for used in self._used for path in self._paths(*used)):
+                        if cleared:
+                            raise
+                        clear(self.connection.engine)
+                        cleared = True
+                    for used in self._used:
+                        self._files(*used)
+        cursor.execute(query)
 
 
 def among(expression: str, numbers: Iterable[int]) -> str:
