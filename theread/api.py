@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -13,7 +14,7 @@ import pandas as pd
 from theread.engine.combos import COMBO_NAMES
 from theread.equity.calculator import Equity
 from theread.equity.calculator import calculate as equity
-from theread.hands.export import TableName, filtered_hands, table_chunks
+from theread.hands.export import TableName, filtered_hands, table_chunks, utc_times
 from theread.hands.filters import Filters, named_filters, subjects
 from theread.hands.fits import MODEL_NAMES, current_model, fit, fit_history, named_model
 from theread.hands.importing import import_files, import_table, withdraw_and_report
@@ -142,16 +143,17 @@ class Database:
 
     def spots(self, who: str | None = None, by: str | Iterable[str] = (), solve: int = 0, **spot: Any) -> pd.DataFrame:
         """The keywords of this and the next two are the parts of a spot, and the filters."""
-        asked = self._asked(who, spot)._replace(by=grouping(by))
-        solved = dict(counts.solving(self._db, counts.to_solve(self._db, asked, solve))) if solve > 0 else None
-        return counts.spot_table(self._db, asked, solved)
+        asked = self._asked(who, spot)._replace(by=grouping(by or ()))
+        wanted = counts.to_solve(self._db, asked, _counted("solve", solve)) if solve else None
+        return counts.spot_table(self._db, asked, None if wanted is None else dict(counts.solving(self._db, wanted)))
 
     def spot_holdings(self, who: str | None = None, sample: int = USUAL_SAMPLE, **spot: Any) -> pd.DataFrame:
         return holdings_table(holdings(self._db, self._asked(who, spot), _counted("sample", sample)))
 
     def spot_hands(self, who: str | None = None, limit: int = 10_000, **spot: Any) -> pd.DataFrame:
         rows = counts.spot_hands(self._db, self._asked(who, spot), None, _counted("limit", limit))
-        return pd.DataFrame(rows, columns=counts.HAND_COLUMNS).rename(columns={"id": "hand"})
+        table = pd.DataFrame(rows, columns=counts.HAND_COLUMNS).rename(columns={"id": "hand"})
+        return table.assign(played_at=utc_times(table["played_at"]))
 
     def scan(self, who: str | None = None, **filters: Any) -> pd.DataFrame:
         asked = self._asked(who, filters)
@@ -266,8 +268,11 @@ class Database:
         raise ValueError(f"a model is one of {', '.join(MODEL_NAMES)}, or an object of yours")
 
     def _asked(self, who: str | None, given: dict[str, Any]) -> counts.Asked:
-        filters = named_filters(self._db, **{name: value for name, value in given.items() if name not in PARTS})
-        spot = SpotFilter.of(**{name: value for name, value in given.items() if name in PARTS})
+        if not isinstance(who, str | None):
+            raise ValueError(f"who takes text, such as 'pool', a name or '#id'; not {who!r}")
+        of_hands = {field.name for field in fields(Filters)} - PARTS.keys()
+        filters = named_filters(self._db, **{name: value for name, value in given.items() if name in of_hands})
+        spot = SpotFilter.of(**{name: value for name, value in given.items() if name not in of_hands})
         return counts.Asked(filters, who_named(self._db, who, filters), spot)
 
     def _graded(self, hands: int, workers: int, given: dict[str, Any]) -> Filters:

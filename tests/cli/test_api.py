@@ -43,6 +43,15 @@ def test_decisions_say_when_hands_are_unread(study):
         assert len(study.decisions()) == study.spots()["n"].sum() + study.spots("hero")["n"].sum()
 
 
+def test_a_spots_hands_join_the_others_and_a_wrong_spot_gets_a_reason(study):
+    found = study.spot_hands(limit=5, position="late")
+    assert len(found.merge(study.hands(), on=["hand", "played_at"])) == 5
+    assert study.spot_hands("hero", pot_type="bomb pot")["played_at"].dtype == found["played_at"].dtype
+    for wrong, said in (({"textur": "dry"}, "texture"), ({"who": 5}, "takes text"), ({"solve": 1.5}, "whole number")):
+        with pytest.raises(ValueError, match=said):
+            study.spots(**wrong)
+
+
 def test_an_outside_model_that_knows_nothing_scores_as_a_uniform_guess(study):
     scores = study.audit({"mine": Ignorant()}).set_index(["whose", "model", "measure"])["value"]["opponents"]
     assert scores["mine", "bits"] == pytest.approx(0, abs=1e-6)

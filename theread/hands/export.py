@@ -207,6 +207,10 @@ def _or_empty(chunks: Iterator[list[Any]]) -> Iterator[list[Any]]:
     yield from chunks
 
 
+def utc_times(written: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
+    return pd.to_datetime(written, utc=True, format="ISO8601").dt.as_unit("s")
+
+
 def readable(frame: pd.DataFrame) -> pd.DataFrame:
     for name in frame.columns.intersection(list(MONEY_COLUMNS)):
         amounts = [None if pd.isna(amount) else money.to_decimal(amount) for amount in frame[name].tolist()]
@@ -217,7 +221,7 @@ def readable(frame: pd.DataFrame) -> pd.DataFrame:
         frame["street"] = frame["street"].map(dict(enumerate(STREETS))).astype("string")
     if "played_at" in frame:
         # Programs rely on the column's type and on the columns' order, so a mark on the end tells the local times.
-        frame["played_at"] = pd.to_datetime(frame["played_at"], utc=True, format="ISO8601").dt.as_unit("s")
+        frame["played_at"] = utc_times(frame["played_at"])
         frame["local_time"] = frame.pop("local_time")
     return frame
 
