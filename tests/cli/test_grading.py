@@ -52,6 +52,7 @@ def test_prizes_are_the_payoff_and_a_tournament_without_them_is_said_to_be_in_ch
     Path("a.phhs").write_text((SENSE / "bubble.phhs").read_text().replace("_title", '_tournament = "1"\n_title'))
     said = theread("grade", "a.phhs", "--workers", 1).out
     assert "but prizes could reverse that" in said and "Call 9 is fine in chips" in said and "--prizes" in said
+    assert "\n  preflop: Call 9" in said  # These seats have no names.
     assert theread("grade", "a.phhs", "--prizes", "20,30").code == 2
     assert "lost 0.0 bb: 3 fine" in theread("grade", "a.phhs", "--prizes", "20x6", "--workers", 1).out
 

@@ -45,10 +45,8 @@ def grade(
             continue
         if last is None or record["number"] != last["number"] or record["index"] <= last["index"]:
             say(f"Hand {record['number'] or 'without a number'}")
-        say(
-            f"  {record['player']}, {record['street']}: {found.sentence}."
-            + " This is an estimate." * record["estimate"]
-        )
+        who = f"{record['player']}, " * bool(record["player"])
+        say(f"  {who}{record['street']}: {found.sentence}." + " This is an estimate." * record["estimate"])
         if found.price:
             say(f"    {found.price}")
         if exploit := record["exploit"]:
