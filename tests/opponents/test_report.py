@@ -12,6 +12,7 @@ from theread.hands.filters import Filters
 from theread.hands.importing import import_files
 from theread.hands.people import find_player
 from theread.opponents.report import opponent_report, report_ranges
+from theread.opponents.words import no_advice
 from theread.poker.positions import POSITIONS
 from theread.ranges.summaries import combo_weights, range_shares, range_text
 from theread.store.database import open_database
@@ -79,6 +80,7 @@ def test_hands_picked_by_their_outcome_give_no_advice(samples):
     report = opponent_report(samples, Filters(player=find_player(samples, "TurboBadger"), showdown=True))
     assert (report.style, report.exploits) == (None, [])
     assert "rule out" in report.river
+    assert "rule out" in no_advice(replace(report, filters=Filters(pot_type="raised")))
 
 
 def test_a_range_as_text_reads_back_as_the_range():

@@ -8,6 +8,7 @@ from theread.intervals import share
 from theread.opponents.advice import FEWEST_OPPORTUNITIES, VERDICTS
 from theread.opponents.alpha import Alpha
 from theread.opponents.bets import DRAW, RIVER, Makeup
+from theread.opponents.evidence import by_outcome
 from theread.opponents.report import OpponentReport, judged
 from theread.poker.bet_sizes import SIZE_LABELS
 from theread.poker.hand import STREETS
@@ -52,7 +53,7 @@ _HABITS = {
 
 
 def no_advice(report: OpponentReport) -> str:
-    return nothing_found(report.scanned)
+    return "These filters rule out advice." if by_outcome(report.filters) else nothing_found(report.scanned)
 
 
 def subtitle(report: OpponentReport) -> str:

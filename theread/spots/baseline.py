@@ -37,12 +37,9 @@ def cell(tables: Tables) -> str:
     return f"if({solvable(tables)}, cell, NULL)"
 
 
-def no_limit(tables: Tables) -> str:
-    return tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
-
-
 def solvable(tables: Tables) -> str:
-    return every(no_limit(tables), f"street = 0 OR (live = 2 AND pot_type <> {POT_TYPES.index('bomb pot')})")
+    no_limit = tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
+    return every(no_limit, f"street = 0 OR (live = 2 AND pot_type <> {POT_TYPES.index('bomb pot')})")
 
 
 def rake_caution(tables: Tables, seats: Mapping[int, int]) -> list[str]:

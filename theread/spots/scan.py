@@ -88,7 +88,7 @@ class Scan(NamedTuple):
     findings: list[Finding]  # The one that is worth most comes first.
     tested: int
     common: list[Finding]  # These are all the broad spots that were tested, found or not, in the order of play.
-    hands: int  # They were dealt so many hands of no-limit hold'em.
+    hands: int  # They had a decision in so many hands of no-limit hold'em.
 
 
 def filters_to_scan(asked: Asked) -> Filters:
@@ -106,8 +106,11 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
         tables = decisions.tables
         within = decisions.within(SpotFilter(), baseline.solvable(tables))
         found = tables.frame(f"SELECT cell, position, versus, {SUMS}, sum(to_call) AS to_call {within} GROUP BY ALL")
-        hands = tables.one(f"SELECT count(*) {decisions.seats(baseline.no_limit(tables))}")
-    found = found.assign(**parts_of(found["cell"].to_numpy()))
+        found = found.assign(**parts_of(found["cell"].to_numpy()))
+        hands = int(found["n"][found["own_line"] == 0].sum())
+        if filters.pot_type:  # Most hands start as another type of pot.
+            first = Decisions(connection, replace(filters, pot_type=None), who).within(_COLD, baseline.solvable(tables))
+            hands = tables.one(f"SELECT count(*) {first}")
     cells = by_share(found[found["cell"].isin(baseline.table().index)].copy())
     raises = _raises(cells)
     tests = [test for family in _FAMILIES for test in _tests(cells, family, hands, raises) if not is_biased(filters)]
