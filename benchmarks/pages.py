@@ -111,7 +111,7 @@ def time_pages(path: Path, addresses: dict[str, str]) -> None:
             any("http://" in line for line in server.stdout)
             watched = psutil.Process(server.pid)
             while watched.cpu_percent(0.5) > 10 or any(child.status() != "zombie" for child in watched.children()):
-                pass  # It is still loading libraries, or checking its compiled code.
+                pass  # It is still preparing the first page, or checking its compiled code.
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.set_default_timeout(300_000)
             frames: list[float] = []

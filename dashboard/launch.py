@@ -6,9 +6,8 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hmac import compare_digest
-from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -40,8 +39,6 @@ SETTINGS: dict[str, object] = {
     "logger.level": "warning",
     "runner.magicEnabled": False,
 }
-# The first visit would otherwise wait for these.
-_PRELOADED = ("altair", "duckdb", "pyarrow.parquet", "scipy.special", "theread.dashboard.widgets.statistics")
 _GUESSING = threading.Lock()  # It allows one guess a second, however many tabs are open.
 
 
@@ -72,9 +69,9 @@ def serve(
     compiling.start()
     if job:
         jobs.start(*job)
-    for module in _PRELOADED:
-        import_module(module)
-    threading.Thread(target=_announce, args=(host, port, open_browser), daemon=True).start()
+    from theread.dashboard import first_visit  # It is slow to load, and a wrong call need not wait for it.
+
+    threading.Thread(target=_announce, args=(host, port, open_browser, first_visit.prepare), daemon=True).start()
     bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], flags)
     return 0
 
@@ -101,9 +98,10 @@ def _answers(host: str, port: int) -> bool:
         return probe.connect_ex((host, port)) == 0
 
 
-def _announce(host: str, port: int, open_browser: bool) -> None:
+def _announce(host: str, port: int, open_browser: bool, prepare: Callable[[], None]) -> None:
     while not _answers(host, port):
         time.sleep(0.1)
+    threading.Thread(target=prepare, daemon=True).start()
     address = f"http://{host}:{port}"
     print(f"The Read is at {address} (Ctrl-C stops it)", flush=True)
     if open_browser:
