@@ -30,6 +30,7 @@ from theread.solver.walk import line_path, points, walkable
 
 RUN, FREE, PATH, SOURCE = "solver run", "solver free", "solver path", "solver source"
 PROBLEM, OPEN = "solver problem", "solver open"
+UNOPENED = "solver unopened"  # Following a link reruns the page, so this problem is kept until the next solve.
 _AT_ONCE = 0.5  # A solve that ends within so many seconds is shown with no progress bar before it.
 state = st.session_state
 
@@ -52,7 +53,7 @@ def follow_address() -> None:
             found = spot_in(hand, step, data.report(named_model, model), draft.hero, players, draft.edits)
             open_spot(found, players[draft.hero - 1], ("Read", "edit_note", page_url("read")))
     except ValueError as error:
-        state[PROBLEM] = str(error)
+        state[UNOPENED] = str(error)
 
 
 def open_stored(hand_id: str, index: int | None, seat: int | None) -> None:
@@ -101,7 +102,7 @@ def start(spot: TypedSpot, target: float, rules: Sequence[Rule]) -> None:
         state[PATH] = ()
     fits = free and free.game.memory + run.game.memory <= space
     forget()
-    state.update({RUN: run, FREE: free if rules and fits else None, OPEN: False})
+    state.update({RUN: run, FREE: free if rules and fits else None, OPEN: False, UNOPENED: None})
 
 
 def solve() -> None:
@@ -224,7 +225,7 @@ with toolbar():
         link_button(*state[SOURCE][1])
 spot_form(current)
 with st.container():
-    if refusal := state.pop(PROBLEM, None):
+    if refusal := state.pop(PROBLEM, None) or state.get(UNOPENED):
         complain(refusal)
 if current is None:
     advice = (
