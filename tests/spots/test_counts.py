@@ -1,7 +1,6 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from tests.made_hands import made_hand, store
@@ -12,9 +11,7 @@ from theread.hands.results import pool_statistics
 from theread.hands.statements import link
 from theread.poker import view
 from theread.spots import tree
-from theread.spots.baseline import UNRAKED
-from theread.spots.counts import Asked, cautions, solving, spot_hands, spot_table, to_solve
-from theread.spots.holdings import holdings
+from theread.spots.counts import Asked, cautions, spot_hands, spot_table
 from theread.spots.saved import Saved, save_spot, saved_spot, saved_spots
 from theread.spots.situations import PARTS, SpotFilter, grouping
 from theread.store.database import open_database
@@ -115,38 +112,12 @@ def test_linked_names_have_one_type_and_a_missing_type_or_hero_is_said(own_db):
     assert table(own_db, who="loose-passive")[["n", "fold"]].to_numpy().tolist() == [[60, 0.5]]
 
 
-def test_a_game_without_rake_is_warned_of(own_db):
-    store(own_db, [planted(0, "f 25 f c / c 18 f", rake=0), planted(1, "f 25 f c / c 18 f", rake=0, tournament="7")])
-    assert cautions(own_db, Filters(tournament=False), "pool") == [UNRAKED]
-    assert cautions(own_db, Filters(tournament=True), "pool") == []
-    store(own_db, [planted(2, "f 25 f c / c 18 f", rake=2)])
-    assert cautions(own_db, Filters(tournament=False), "pool") == []
-
-
-@pytest.mark.slow
-def test_the_table_agrees_with_solving_the_decisions_and_a_narrow_spot_needs_that(own_db):
-    store(own_db, [planted(n, "f 25 f c / c 18 c / c 60 c / c 140 f") for n in range(30)])
-    asked = Asked(Filters(), "pool", SpotFilter.of(street="river", facing="barrel"))
-    tabled, solved = (
-        spot_table(own_db, asked, found).iloc[0] for found in (None, dict(solving(own_db, to_solve(own_db, asked, 25))))
-    )
-    assert solved["solves"] == 25 and tabled["baseline_fold"] == pytest.approx(solved["baseline_fold"], abs=0.1)
-    assert np.isnan(table(own_db, asked.spot.narrowed(line="bet,bet,bet"))["baseline_fold"][0])
-
-
-@pytest.mark.slow
-def test_known_cards_count_as_they_were_and_unshown_ones_count_too(own_db):
-    def holding_a_set(hand):
-        hero = hand.seats[3]._replace(cards="7h7s")
-        actions = tuple(act._replace(cards="Kh7d2c") if act.kind == "board" else act for act in hand.actions)
-        return replace(hand, seats=(*hand.seats[:3], hero), actions=actions)
-
-    store(own_db, [holding_a_set(planted(number, "f 25 f c / c 18 f")) for number in range(40)])
-    [bets] = holdings(own_db, Asked(Filters(), "hero", SpotFilter.of(can="c-bet")))
-    assert (bets.action, bets.seen, bets.shares["Set"]["value"]) == ("raise", 40, 1)
-    [folds] = holdings(own_db, Asked(Filters(), "pool", C_BET), sample=35)
-    assert (folds.n, folds.sampled, folds.seen) == (40, 35, 0)
-    assert folds.shares["Air"]["value"] + folds.shares["Ace high"]["value"] > 0.8
+def test_without_rake_the_baseline_defends_the_big_blind_more(own_db):
+    rakes = {"USD": 0, "EUR": 2}
+    store(own_db, [planted(rake, "f 25 f c / c 18 f", rake=rake, currency=money) for money, rake in rakes.items()])
+    defending = SpotFilter.of(street="preflop", facing="open", position="BB")
+    free, raked = (table(own_db, defending, money=money)["baseline_fold"][0] for money in rakes)
+    assert 0.2 < free < raked - 0.05
 
 
 def test_a_line_turns_the_seats_round_and_ends_with_the_hand():

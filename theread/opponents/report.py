@@ -33,7 +33,6 @@ from theread.ranges.learned.fit import Habits
 from theread.ranges.learned.spots import SITUATIONS
 from theread.ranges.model import RangeModel
 from theread.ranges.summaries import category_shares, class_name, range_text
-from theread.spots.baseline import rake_caution
 from theread.spots.scan import Scan, scan
 from theread.store import log
 
@@ -115,7 +114,6 @@ def opponent_report(db: Engine, filters: Filters) -> OpponentReport | None:
         unusual = tables.whose_kind(lambda kind: kind.tournament or kind.betting != Limit.NO.value)
         shares = f"avg(({every(holdem, unusual)})::INT), 1 - avg(({holdem})::INT)"
         [(rough, other)] = tables.rows(f"SELECT {shares} FROM {selection.theirs}")
-        unraked = rake_caution(tables, dict(tables.rows(f"SELECT kind, count(*) FROM {selection.theirs} GROUP BY 1")))
         together = len({ref for ref, _ in second_seats(tables, [selection.focus])})
     selected = by_outcome(filters)
     bets, cautions = player_makeups(db, filters, river=True), []
@@ -130,7 +128,6 @@ def opponent_report(db: Engine, filters: Filters) -> OpponentReport | None:
         cautions.append(f"{other:.0%} of these hands are not hold'em. They count in the statistics alone.")
     if rough > 0.05:
         cautions.append(f"{rough:.0%} of these hands are tournament or limit hands, where the model's reads are rough.")
-    cautions += unraked * (other < 1 and not selected)
     # The norms are for all positions and any hand.
     styles = [] if selected or filters.position else _styles(db, filters)
     scanned = scan(db, filters, filters.player)

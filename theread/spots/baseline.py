@@ -4,7 +4,6 @@ A solve takes up to half a second, so a shipped table holds the mean of many for
 A spot that is narrower than the cells needs a sample of its own decisions solved.
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -14,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from theread.engine.arrays import Weights
-from theread.hands.tables import Tables, every
+from theread.hands.tables import Tables, among, every
 from theread.poker import cards, view
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
@@ -24,30 +23,21 @@ from theread.spots.situations import SpotFilter
 
 TABLE_PATH = Path(__file__).with_name("baseline.npz")
 SHARES = ("fold", "call", "raise")  # A check counts as a call, and a bet as a raise.
-UNRAKED = (
-    "Most of these hands have no rake, but the baseline's table assumes the usual one. Without it, proper play calls "
-    "more before the flop, by about 11 points in the big blind."
-)
+UNRAKED = 1 << 60  # Before the flop, a cash cell has a twin without rake, whose number is so much higher.
 _IN_CELLS = {"street", "pot_type", "facing", "size", "can", "side", "role", "in_pot"}
 _IN_PREFLOP_CELLS, _IN_FIRST_CELLS = {"callers", "dealt", "depth", "line", "own_line"}, {"position", "versus"}
 
 
 def cell(tables: Tables) -> str:
-    """Give the SQL for a step's cell, which is NULL where there is no baseline."""
-    return f"if({solvable(tables)}, cell, NULL)"
+    """Give the SQL for a step's key in the table. A stake is unraked if its files show that none is ever taken."""
+    never = f"SELECT kind FROM {tables.hands} WHERE streets > 1 AND event = 0 GROUP BY kind HAVING max(rake_bb) = 0"
+    unraked = among("kind", tables.derived("unraked", lambda: tables.column(never)))
+    return f"if(street = 0 AND {unraked}, cell + {UNRAKED}, cell)"
 
 
 def solvable(tables: Tables) -> str:
     no_limit = tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
     return every(no_limit, f"street = 0 OR (live = 2 AND pot_type <> {POT_TYPES.index('bomb pot')})")
-
-
-def rake_caution(tables: Tables, seats: Mapping[int, int]) -> list[str]:
-    """Say so if most of these seats, counted by kind, are in real cash games whose files show that none is taken."""
-    never = f"SELECT kind FROM {tables.hands} WHERE streets > 1 GROUP BY kind HAVING max(rake_bb) = 0"
-    kinds = {number: tables.kinds[number] for number in tables.derived("unraked", lambda: tables.column(never))}
-    unraked = sum(seats.get(number, 0) for number, kind in kinds.items() if not (kind.tournament or kind.simulated))
-    return [UNRAKED] * (2 * unraked > sum(seats.values()))
 
 
 def is_tabled(spot: SpotFilter, by: tuple[str, ...]) -> bool:
@@ -75,7 +65,7 @@ def expected(cells: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     Each of SHARES gains the baseline's share as ``baseline_fold``, and its standard error as ``fold_error``.
     """
     known = table()
-    rows = known.index.get_indexer(pd.Index(cells["cell"].fillna(-1).astype("int64")))
+    rows = known.index.get_indexer(pd.Index(cells["cell"]))
     cells, rows = cells[rows >= 0], rows[rows >= 0]
     grouped = cells.drop(columns="cell").groupby(keys)
     sums, groups, counts = grouped.sum(), grouped.ngroup().to_numpy(np.int64), cells["n"].to_numpy(float)

@@ -62,7 +62,8 @@ def spot_table(db: Engine, asked: Asked, solved: dict[Solve, Weights | None] | N
         decisions = Decisions(connection, asked.filters, asked.who)
         tables, within = decisions.tables, decisions.within(asked.spot)
         tabled = solved is None and not needs_solves(asked)
-        cell = baseline.cell(tables) if tabled else f"if({baseline.solvable(tables) if solved else 'false'}, 0, NULL)"
+        compared_if = baseline.solvable(tables) if tabled or solved else "false"
+        cell = f"if({compared_if}, {baseline.cell(tables) if tabled else 0}, -1)"
         found = tables.frame(f"""
             SELECT {named}, {cell} AS _cell, {SUMS}, {_RESULTS}, sum((to_call > 0)::INT)::BIGINT AS facing_bet
             {within} GROUP BY ALL LIMIT {_MOST_ROWS + 1}
@@ -74,7 +75,7 @@ def spot_table(db: Engine, asked: Asked, solved: dict[Solve, Weights | None] | N
     if tabled:
         compared = baseline.expected(rows[[*keys, "cell", "n", "needs", *SHARES]], keys)
     else:
-        compared = _from_solves(rows.dropna(subset="cell").groupby(keys)[["n", *SHARES]].sum(), solved or {})
+        compared = _from_solves(rows[rows["cell"] >= 0].groupby(keys)[["n", *SHARES]].sum(), solved or {})
     codes = sums.index.to_frame(index=False)
     names = {
         part: [PARTS[part].name_of(code) for code in codes[key]] for part, key in zip(asked.by, keys, strict=False)
@@ -151,7 +152,6 @@ def cautions(db: Engine, filters: Filters, who: Who) -> list[str]:
         decisions = Decisions(connection, filters, who)
         kinds = decisions.tables.kinds
         found = decisions.tables.rows(f"SELECT kind, count(*) {decisions.seats()} GROUP BY 1 ORDER BY 1")
-        unraked = baseline.rake_caution(decisions.tables, dict(found))
         no_hero = who == "hero" and not hero_ids(connection, filters.site)
     games = Counter[str]()
     for number, seats in found:
@@ -166,7 +166,7 @@ def cautions(db: Engine, filters: Filters, who: Who) -> list[str]:
         said.append("There is no hero here, so name a player.")
     if who in TYPES and not found:
         said.append(f"No one here is of this type. It takes {FEWEST_HANDS} hold'em hands to have a type.")
-    return said + unraked
+    return said
 
 
 def action_titles(facing_bet: int, decisions: int) -> dict[str, str]:

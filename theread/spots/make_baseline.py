@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from theread.engine.arrays import Weights
+from theread.hands.cells import parts_of
 from theread.hands.tables import Tables
 from theread.poker.hand import Hand
 from theread.solver.tree import NO_RAKE, Rake
-from theread.spots.baseline import SHARES, TABLE_PATH, solvable, solved_shares
+from theread.spots.baseline import SHARES, TABLE_PATH, UNRAKED, solvable, solved_shares
 from theread.store import log
 from theread.store.database import open_database
 from theread.store.rows import batched
@@ -30,8 +31,9 @@ _SCALE = {False: 40, True: 350}
 
 def solve_batch(work: tuple[dict[int, Hand], list[Any]]) -> list[tuple[int, Weights]]:
     hands, found = work[0], []
-    for ref, index, key, anchor in work[1]:
-        if (shares := solved_shares(hands[ref], index, NO_RAKE if hands[ref].tournament else CASH_RAKE)) is not None:
+    for ref, index, key, anchor, _ in work[1]:
+        rake = NO_RAKE if hands[ref].tournament or key >= UNRAKED else CASH_RAKE
+        if (shares := solved_shares(hands[ref], index, rake)) is not None:
             found.append((key, shares - [anchor, -anchor, 0]))
     return found
 
@@ -43,7 +45,7 @@ def main(target: str) -> None:
         sites = sorted({(kind.site, kind.tournament) for kind in tables.kinds.values()})
         site = " ".join(f"WHEN {key} THEN {sites.index((of.site, of.tournament))}" for key, of in tables.kinds.items())
         steps = f"""
-            SELECT ref, idx, lot, street, facing, cell, if(street > 0, coalesce(needs, 0), 0) AS anchor,
+            SELECT ref, idx, lot, kind, street, facing, cell, if(street > 0, coalesce(needs, 0), 0) AS anchor,
                 CASE kind {site} END AS site
             FROM {tables.steps} WHERE {solvable(tables)}
         """
@@ -60,13 +62,15 @@ def main(target: str) -> None:
             f"({key}, {np.clip(round(_SCALE[street > 0] * share**0.5), *SOLVES[street > 0])})"
             for street, key, share in cells[["street", "cell", "share"]].itertuples(index=False)
         )
+        cash = tables.whose_kind(lambda kind: not kind.tournament)
         drawn = tables.rows(f"""
-            SELECT ref, idx, cell, anchor FROM (
+            SELECT ref, idx, cell, anchor, street = 0 AND {cash} FROM (
                 SELECT *, row_number() OVER (PARTITION BY cell, site ORDER BY lot, idx) AS turn
                 FROM ({steps}) JOIN (VALUES {wanted}) wanted(cell, most) USING (cell)
             )
             QUALIFY row_number() OVER (PARTITION BY cell ORDER BY turn, lot) <= most ORDER BY cell, turn, lot
         """)
+        drawn += [(ref, index, key + UNRAKED, *rest) for ref, index, key, *rest in drawn if rest[-1]]
         batches = list(batched(drawn, 50))
         loaded = ((log.live_hands(connection, [row[0] for row in batch]), batch) for batch in batches)
         solved: dict[int, list[Weights]] = defaultdict(list)
@@ -79,7 +83,7 @@ def main(target: str) -> None:
     variances = np.array([rows.var(axis=0, ddof=1) / len(rows) for rows in found.values()], dtype=np.float32)
     columns = dict(zip((*SHARES, *(f"{share}_variance" for share in SHARES)), (*means.T, *variances.T), strict=True))
     solves = [len(rows) for rows in found.values()]
-    later = (cells.set_index("cell")["street"][list(found)] > 0).to_numpy()
+    later = parts_of(np.array(list(found)))["street"] > 0
     np.savez_compressed(TABLE_PATH, allow_pickle=False, cell=list(found), solves=solves, later=later, **columns)
     print(f"Wrote {TABLE_PATH}")
 

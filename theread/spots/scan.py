@@ -105,7 +105,9 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
         decisions = Decisions(connection, filters, who)
         tables = decisions.tables
         within = decisions.within(SpotFilter(), baseline.solvable(tables))
-        found = tables.frame(f"SELECT cell, position, versus, {SUMS}, sum(to_call) AS to_call {within} GROUP BY ALL")
+        keys = f"{baseline.cell(tables)} AS key, position, versus"
+        found = tables.frame(f"SELECT {keys}, {SUMS}, sum(to_call) AS to_call {within} GROUP BY ALL")
+        found = found.rename(columns={"key": "cell"})
         found = found.assign(**parts_of(found["cell"].to_numpy()))
         hands = int(found["n"][found["own_line"] == 0].sum())
         if filters.pot_type:  # Most hands start as another type of pot.
@@ -201,7 +203,7 @@ def _tests(
                 fair = sorted([due, min(due / _width(raises, street, spot.parts["facing"], parts.get("can")), 1)])
             nearest = min(max(row["share"], fair[0]), fair[1])
             margin, sign = intervals.margin(error), np.sign(row["share"] - due)
-            doubt = margin + _SLACK * max(due * (1 - due), 0.01) ** 0.5
+            doubt = margin + _SLACK * max(due * (1 - due), 0.1) ** 0.5
             above = bdtrc(int(row[share]) - 1, count, min(fair[1] + doubt, 1)) if row[share] else 1
             below = bdtr(int(row[share]), count, max(fair[0] - doubt, 0))
             near, far = sorted(sign * (row[end] - nearest) for end in ("low", "high"))
