@@ -38,7 +38,17 @@ SPOTS = {
     "a type of player": ("loose-passive", {"street": "river", "facing": "bet"}, ("size",)),
 }
 _YEAR = 365 * 86_400
-_DONE = '[data-test-script-state="notRunning"]:has(.tr-heading, .tr-empty, .tr-table)'
+_DONE = '[data-test-script-state="notRunning"] .tr-heading'
+# It does what a click on a link does, or clicks a button, and gives the milliseconds until the page's script has ended.
+_TIMED = """(wanted) => new Promise((resolve) => {
+  const app = document.querySelector("[data-test-script-state]"), start = performance.now();
+  new MutationObserver(() => app.dataset.testScriptState === "notRunning" && resolve(performance.now() - start))
+    .observe(app, { attributeFilter: ["data-test-script-state"] });
+  const buttons = [...document.querySelectorAll("button")];
+  if (!wanted.startsWith("/")) return buttons.find((button) => button.innerText === wanted).click();
+  history.pushState({}, "", wanted);
+  dispatchEvent(new PopStateEvent("popstate"));
+})"""
 
 
 def repeat_hands(path: Path, wanted: int) -> None:
@@ -92,13 +102,15 @@ def time_spots(path: Path) -> dict[str, str]:
     with db.connect() as connection:
         hand = connection.scalar(select(schema.hands.c.id).where(schema.hands.c.showdown).limit(1))
     db.dispose()
-    return {name: f"{name}" * bool(place) for place, name in enumerate(PAGES)} | {
-        "a line": "spots?view=tree&path=check,bet",
-        "the scan of the pool": "spots?view=scan",
-        "what they hold": "spots?street=river&facing=bet&in_pot=2",
-        "a player's results": f"?of={someone}",
-        "a player's report": f"opponents?player={someone}",
-        "one hand": "hands?" + urlencode({"hand": hand}),
+    return {name: f"/{name}" * bool(place) for place, name in enumerate(PAGES)} | {
+        "the scan of the pool": "/spots?view=scan",
+        "a spot": "/spots?street=river&facing=bet&in_pot=2",
+        "what they hold": "What they hold",
+        "its hands": "The hands",
+        "a player's report": f"/opponents?player={someone}",
+        "a player's results": f"/?of={someone}",
+        "one hand": "/hands?" + urlencode({"hand": hand}),
+        "a line": "/spots?view=tree&path=check,bet",
     }
 
 
@@ -117,24 +129,24 @@ def time_pages(path: Path, addresses: dict[str, str]) -> None:
             frames: list[float] = []
             page.on("websocket", lambda socket: _note_frames(socket, frames))
             for name, address in addresses.items():
-                frames.clear()
-                page.goto(f"http://127.0.0.1:{port}/{address}")
-                page.wait_for_selector(_DONE)
-                if name == "what they hold":
-                    frames.clear()
-                    page.get_by_text("What they hold").click()
-                    page.wait_for_selector(f"{_DONE}:has(.tr-bars)")
+                if address:
+                    seconds = page.evaluate(_TIMED, address) / 1000
+                else:
+                    page.goto(f"http://127.0.0.1:{port}/")
+                    page.wait_for_selector(_DONE)
+                    seconds = frames[-1] - frames[0]
+                page.wait_for_timeout(1000)
                 assert not page.get_by_test_id("stException").count(), name
                 status = Path(f"/proc/{server.pid}/status").read_text()
                 peak = int(status.partition("VmHWM:")[2].split()[0]) / 1000
-                print(f"| Page: {name} | {frames[-1] - frames[0]:.2f} | {peak:,.0f} MB |", flush=True)
+                print(f"| Page: {name} | {seconds:.2f} | {peak:,.0f} MB |", flush=True)
         finally:
             server.terminate()
             server.communicate(timeout=30)
 
 
 def _note_frames(websocket, frames: list[float]) -> None:
-    """A page's time is from its request to the server's last message, so the browser's own start is left out."""
+    """The first visit is timed from its request to the server's last message, without the browser's own start."""
     for event in ("framesent", "framereceived"):
         websocket.on(event, lambda _: frames.append(time.perf_counter()))
 

@@ -29,6 +29,7 @@ FEWEST = 20  # A spot with fewer decisions is not tested.
 _SLACK = 0.06  # The baseline is a model, so a gap within this many of one decision's standard deviations is no finding.
 _WEAK_EQUITY = (0.45, 0.3, 0.18, 0.0)  # By street, a weak hand has about this against one that can just go on.
 _USUAL_BET = 0.75  # of the pot
+_SEATS = ("position", "versus")  # The scan tells these apart before the flop only.
 _KEYS = ("street", "facing", "can", "size", "position", "versus", "own_line", "in_pot")
 
 
@@ -105,9 +106,11 @@ def scan(db: Engine, filters: Filters, who: Who) -> Scan:
         decisions = Decisions(connection, filters, who)
         tables = decisions.tables
         within = decisions.within(SpotFilter(), baseline.solvable(tables))
-        keys = f"{baseline.cell(tables)} AS key, position, versus"
+        keys = f"{baseline.cell(tables)} AS key, " + ", ".join(
+            f"if(street = 0, {seat}, -1) AS _{seat}" for seat in _SEATS
+        )
         found = tables.frame(f"SELECT {keys}, {SUMS}, sum(to_call) AS to_call {within} GROUP BY ALL")
-        found = found.rename(columns={"key": "cell"})
+        found = found.rename(columns={"key": "cell"} | {f"_{seat}": seat for seat in _SEATS})
         found = found.assign(**parts_of(found["cell"].to_numpy()))
         hands = int(found["n"][found["own_line"] == 0].sum())
         if filters.pot_type:  # Most hands start as another type of pot.
