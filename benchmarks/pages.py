@@ -98,8 +98,9 @@ def time_spots(path: Path) -> dict[str, str]:
         found = spot_table(db, Asked(Filters(), who, SpotFilter.of(**parts), by))
         print(f"| Spot: {name}, {found['n'].sum():,} decisions | {time.perf_counter() - start:.2f} | |", flush=True)
     regulars = player_table(db, Filters(), ()).query("not pool and not name.str.contains('~')")
-    someone = regulars["id"].iloc[min(20, len(regulars) - 1)]
     with db.connect() as connection:
+        heroes = hero_ids(connection)  # Their repeated hands are not in the log, so they can have no report.
+        someone = [player for player in regulars["id"].tolist() if player not in heroes][:20][-1]
         hand = connection.scalar(select(schema.hands.c.id).where(schema.hands.c.showdown).limit(1))
     db.dispose()
     return {name: f"/{name}" * bool(place) for place, name in enumerate(PAGES)} | {
