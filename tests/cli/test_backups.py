@@ -154,7 +154,7 @@ def test_whichever_change_is_lost_the_rest_restores_to_a_sound_database(theread,
 
 def way_out(theread, damaged, events):
     """Follow the advice of `check`, and return the events that came through."""
-    for path in Path().iterdir():
+    for path in filter(Path.is_file, Path().iterdir()):
         path.unlink()
     Path("test.db").write_bytes(damaged)
     run = theread("check", "--json")

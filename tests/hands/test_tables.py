@@ -25,7 +25,7 @@ def test_the_files_are_made_again_from_the_database(tmp_path, harm):
     before, kept = figures(db), folder / "a_db-parquet"
     db.dispose()
     files = list(kept.iterdir())
-    assert len(files) == 3
+    assert len(files) == 1
     for file in files:
         if harm == "remove":
             file.unlink()

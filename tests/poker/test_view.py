@@ -29,7 +29,19 @@ def test_preflop_equity_is_against_those_in_the_pot_or_else_the_big_blind():
 
 def test_actions_get_the_names_that_players_use():
     found = decisions(hand_after("c 40 120 f c / c 80 240 c / 100 c"))
-    lines = ["limp", "open", "3-bet", "fold", "call 3-bet", "check", "c-bet", "raise", "call raise", "c-bet", "call"]
+    lines = [
+        "limp",
+        "open",
+        "3-bet",
+        "fold",
+        "call 3-bet",
+        "check",
+        "c-bet",
+        "raise",
+        "call raise",
+        "follow-up",
+        "call",
+    ]
     assert [decision.line for decision in found] == lines
 
 

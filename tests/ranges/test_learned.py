@@ -82,7 +82,7 @@ def test_a_policy_sums_to_one_and_agrees_with_the_likelihoods_and_with_a_batch()
 def test_every_typical_bet_is_legal_and_of_its_own_class():
     for stacks, hand, _ in random_hands(100, 4):
         decisions, table = view.decisions(hand), seated(stacks)
-        for index, (spot, *_, step) in enumerate(decisions):
+        for index, (spot, *_, step, _) in enumerate(decisions):
             for action in hand.actions[len(table.actions) : step]:
                 table.apply(action)
             _, legal, amounts = MODEL.policy(decisions[:index], spot, players_of(hand)[spot.seat])

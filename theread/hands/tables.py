@@ -242,10 +242,10 @@ def group_by_edges(column: str, edges: Iterable[float]) -> str:
 
 
 def prepare(db: Engine) -> None:
-    """Make the files now, so that the next report need not wait for them. If that fails, the report will say why."""
+    """Make a large database's files now, so that no report waits for them. If that fails, a report will say why."""
     with suppress(OSError), db.connect() as connection:
         tables = Tables(connection)
-        for name in TABLES:
+        for name in TABLES if tables.is_large else ():
             getattr(tables, name)
 
 

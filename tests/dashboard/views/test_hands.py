@@ -111,7 +111,7 @@ def test_the_replayer_sorts_a_range_into_classes_of_hand_and_lists_its_combos(fi
 
 def test_the_replayer_says_when_the_model_is_out_of_its_depth(empty, own_db):
     store(own_db, [made_hand(1, tournament="7")])
-    assert "errs near the bubble" in words(empty(hand=hand_page(own_db, Filters())["id"].item()))
+    assert "err near the bubble" in words(empty(hand=hand_page(own_db, Filters())["id"].item()))
 
 
 def test_the_replayer_grades_a_decision_as_the_stored_grades_do(empty, own_db):
