@@ -68,6 +68,25 @@ def switch(label: str, options: Mapping[T, str] | Sequence[T], default: T | None
     return chosen
 
 
+def view_switch(page: str, views: Mapping[str, str], default: str) -> str:
+    """The address holds the view, so that a link or a reload opens it."""
+
+    def switched() -> None:
+        st.query_params.from_dict({"view": st.session_state[key]})
+
+    view = asked if (asked := st.query_params.get("view", "")) in views else default
+    key = f"{page} view {view}"
+    st.session_state.pop(key, None)
+    return switch("View", views, view, key=key, on_change=switched)
+
+
+def page_of(count: int, size: int, key: str, place: DeltaGenerator | None = None) -> slice:
+    """Give the rows of a list's chosen page. The pager is drawn only if there are several."""
+    pages = -(-count // size)
+    first = size * ((place or st).pagination(pages, key=f"{key} {pages}") - 1) if pages > 1 else 0
+    return slice(first, first + size)
+
+
 def menu(label: str, options: Mapping[T, str], **looks: Any) -> T:
     """Draw a select box of labelled options. With ``index=None`` it starts empty, and may return None."""
     named = distinct(options)

@@ -8,7 +8,7 @@ from theread.dashboard import data, jobs
 from theread.dashboard.data import current_filters
 from theread.dashboard.links import page_url
 from theread.dashboard.views.leaks import habits, mistakes, preflop, regressions
-from theread.dashboard.widgets.blocks import empty_state, heading, notice, switch, toolbar
+from theread.dashboard.widgets.blocks import empty_state, heading, notice, toolbar, view_switch
 from theread.dashboard.widgets.filters import filter_bar, mention_blend
 from theread.dashboard.widgets.people import hero_notices
 from theread.grading.grades import count_valued
@@ -36,20 +36,6 @@ def offer_more(report: LeakReport, filters: Filters) -> None:
         )  # fmt: skip
 
 
-def chosen_view() -> str:
-    """The address holds the view, so that a link or a reload opens it."""
-
-    def switched() -> None:
-        st.query_params.from_dict({"view": st.session_state[key]})
-
-    has_player = bool(data.report(choices).heroes) or current_filters().player is not None
-    asked = st.query_params.get("view", "")
-    view = asked if asked in VIEWS else HABITS if has_player else TRAIN
-    key = f"leaks view {view}"
-    st.session_state.pop(key, None)
-    return switch("View", VIEWS, view, key=key, on_change=switched)
-
-
 def show_nothing(report: LeakReport) -> None:
     if report["source"] == "train":
         empty_state(
@@ -61,7 +47,8 @@ def show_nothing(report: LeakReport) -> None:
         empty_state("No hands to grade", "Only no-limit hold'em counts, and only where the player's cards are known.")
 
 
-view = chosen_view()
+has_player = bool(data.report(choices).heroes) or current_filters().player is not None
+view = view_switch("leaks", VIEWS, HABITS if has_player else TRAIN)
 chosen = Filters() if view == TRAIN else filter_bar(no_player="The hero")
 if view != TRAIN:
     mention_blend(chosen)

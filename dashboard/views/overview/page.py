@@ -25,6 +25,7 @@ from theread.dashboard.widgets.blocks import (
     name_html,
     note,
     notice,
+    page_of,
     switch,
     toolbar,
 )
@@ -168,13 +169,8 @@ def breakdown(filters: Filters, money: str | None, noun: str) -> None:
         if left_out > table["hands"].sum() / 20:
             others += " Cards that are known only from showdowns are no fair sample."
         return note(f"Each cell has the times dealt and the winnings, which are mostly luck at these counts.{others}")
-    pages = -(-len(table) // ROWS)
-    first = ROWS * (bar.pagination(pages, key=f"{by} {pages}") - 1) if pages > 1 else 0
-    st.html(
-        results_html(
-            (table[::-1] if by in ("day", "sitting") else table)[first : first + ROWS], by, filters, money, noun
-        )
-    )
+    ordered = table[::-1] if by in ("day", "sitting") else table
+    st.html(results_html(ordered[page_of(len(table), ROWS, by, bar)], by, filters, money, noun))
 
 
 def results_html(table: pd.DataFrame, by: str, filters: Filters, money: str | None, noun: str) -> str:

@@ -17,6 +17,7 @@ from theread.dashboard.widgets.blocks import (
     name_html,
     note,
     notice,
+    page_of,
     section,
     switch,
     to_the_minute,
@@ -102,8 +103,8 @@ def _solved_shares(asked: Asked, titles: Mapping[str, str]) -> None:
 
 
 def _shares(asked: Asked, table: pd.DataFrame, titles: Mapping[str, str]) -> None:
-    pages, listed = -(-len(table) // ROWS), st.container()
-    first = ROWS * (st.pagination(pages, key=f"spot groups {pages}") - 1) if pages > 1 else 0
+    listed = st.container()
+    shown = page_of(len(table), ROWS, "spot groups")
     bluffs = bool(table["needs"].notna().any())
     rows = [
         (
@@ -116,7 +117,7 @@ def _shares(asked: Asked, table: pd.DataFrame, titles: Mapping[str, str]) -> Non
                 *([] if not bluffs else ["–" if pd.isna(row["needs"]) else f"{row['needs']:.0%} folds"]),
             ],
         )
-        for row in table[first : first + ROWS].to_dict("records")
+        for row in table[shown].to_dict("records")
     ]
     headings = [_by_title(asked), "Decisions", "They, over the baseline", *titles.values(), *["A bluff needs"] * bluffs]
     listed.html(f'<div class="tr-shares">{list_html(headings, rows, ["Decisions"])}</div>')

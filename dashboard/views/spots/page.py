@@ -19,6 +19,7 @@ from theread.dashboard.widgets.blocks import (
     name_html,
     note,
     notice,
+    page_of,
     shortlist,
     toolbar,
 )
@@ -169,10 +170,10 @@ def show_scan(asked: Asked, whom: str) -> None:
         )
         for found in scanned.findings
     ]
-    pages, listed = -(-len(rows) // LISTED), st.container()
-    first = LISTED * (st.pagination(pages, key=f"findings {pages}") - 1) if pages > 1 else 0
+    listed = st.container()
+    shown = page_of(len(rows), LISTED, "findings")
     titles = [f"Against {whom}", "Worth, bb in 100 of their hands"]
-    listed.html(f'<div class="tr-findings">{list_html(titles, rows[first : first + LISTED], titles[1:])}</div>')
+    listed.html(f'<div class="tr-findings">{list_html(titles, rows[shown], titles[1:])}</div>')
     with st.expander("How these are found"):
         note(advice.METHOD)
 

@@ -18,6 +18,7 @@ from theread.dashboard.widgets.blocks import (
     list_html,
     minus,
     note,
+    page_of,
     section,
     switch,
     toolbar,
@@ -87,9 +88,7 @@ def _hands(played: Course) -> None:
         if view == DECIDING:
             note("These moved the largest share of your stack, or the most chips. Click one to replay it.")
     steps = {DECIDING: played.deciding, ALL_INS: played.all_ins, EVERY: played.steps}[view]
-    pages = -(-len(steps) // ROWS)
-    first = ROWS * (bar.pagination(pages, key=f"tournament {view} {pages}") - 1) if pages > 1 else 0
-    st.html(_steps_html(steps[first : first + ROWS]))
+    st.html(_steps_html(steps[page_of(len(steps), ROWS, f"tournament {view}", bar)]))
 
 
 def _steps_html(steps: Sequence[Step]) -> str:

@@ -26,6 +26,7 @@ from theread.dashboard.widgets.blocks import (
     name_html,
     note,
     notice,
+    page_of,
     switch,
     tag_html,
     toolbar,
@@ -160,9 +161,7 @@ def _breakdown(events: Sequence[Tournament], choice: Choice) -> None:
         st.html(_groups_html(view, groups))
         return
     listed = (unknown if view == OPEN else events)[::-1]
-    pages = -(-len(listed) // ROWS)
-    first = ROWS * (bar.pagination(pages, key=f"tournaments {view} {pages}") - 1) if pages > 1 else 0
-    st.html(_events_html(listed[first : first + ROWS]))
+    st.html(_events_html(listed[page_of(len(listed), ROWS, f"tournaments {view}", bar)]))
 
 
 def _profit_html(profit: int | None) -> str:
