@@ -105,7 +105,7 @@ def next_question(model: LearnedModel, plan: Plan, history: Sequence[Answer]) ->
 
     It is the same until another answer is given, so a reload neither loses a spot nor dodges it.
     """
-    latest = (history[-1].spot_id, history[-1].answered_at) if history else history
+    latest = (history[-1].spot_id, history[-1].graded.choice) if history else history
     rng = Random(ascii((len(history), latest, plan.aim, plan.opponent, plan.drill)))
     keys = [answer.spot_id.partition(" ")[0] for answer in history]
 
