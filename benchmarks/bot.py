@@ -11,8 +11,9 @@ from benchmarks.commands import PLURIBUS
 from theread.bot.advice import advise
 from theread.bot.match import Match
 from theread.bot.opponents import named_opponent
+from theread.bot.seated import SeatedBot
 from theread.bot.styles import POOL, UNSEEN
-from theread.bot.versions import SeatedBot, load_bot
+from theread.bot.versions import load_bot
 from theread.hands.importing import Found, hands_in
 from theread.intervals import share
 from theread.poker.hand import STREETS

@@ -9,8 +9,9 @@ from tests.made_hands import made_hand, seen_by, store
 from theread.bot import replay as reports
 from theread.bot.advice import advise, plays
 from theread.bot.replay import replay_bot
+from theread.bot.seated import SeatedBot
 from theread.bot.settings import LIMITS, MOST_SEATS
-from theread.bot.versions import SeatedBot, shipped_bots
+from theread.bot.versions import shipped_bots
 from theread.hands.filters import Filters
 from theread.hands.importing import withdraw
 from theread.importers import sources

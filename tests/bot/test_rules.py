@@ -3,7 +3,8 @@ import pytest
 from theread.bot.advice import advise
 from theread.bot.deals import BIG_BLIND, STACK, hand_of, open_table
 from theread.bot.match import make_move
-from theread.bot.versions import SeatedBot, load_bot
+from theread.bot.seated import SeatedBot
+from theread.bot.versions import load_bot
 from theread.engine.combos import card_mask
 from theread.poker import cards
 

@@ -9,7 +9,8 @@ import typer
 
 from theread.beliefs import tokens
 from theread.bot.advice import advise, plays
-from theread.bot.versions import SeatedBot, load_bot
+from theread.bot.seated import SeatedBot
+from theread.bot.versions import load_bot
 from theread.cli import app
 from theread.engine.ranks import rank_table
 from theread.hands import fits

@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from math import log
 from typing import NamedTuple
 
+from theread.bot.play import Play
 from theread.bot.records import ACTIONS, CALL, CORRECTION, FOLD, ILLEGAL, OPEN_LIMP, Q_NET, RULES, Working
+from theread.bot.seated import SeatedBot
 from theread.bot.settings import KINDS, LIMITS, MOST_SEATS
-from theread.bot.state import note, opening_state
-from theread.bot.versions import SeatedBot
-from theread.engine.betting import FOLDS, load
 from theread.engine.combos import card_mask
 from theread.poker import cards
 from theread.poker.games import GAMES
 from theread.poker.hand import BOARD_CARDS, DECISIONS, Action, Hand
-from theread.poker.positions import positions
 from theread.poker.table import Table
 
 _LEAST_MISS = 0.2  # An open limp, or a hand just outside the share, is still charged this much.
@@ -57,21 +55,17 @@ def plays(hand: Hand) -> bool:
 
 def advise(seated: SeatedBot, hand: Hand) -> Iterator[Advice]:
     """Advise at each decision with known cards and one board, in a hand that the bot `plays`. It knows no one."""
-    table, index = Table.before(hand), 0
-    state = opening_state(table, positions(hand), hand.big_blind, max(hand.big_blind // 100, 1))
-    holes = [cards.known(seat.cards) for seat in hand.seats]
+    play = Play(hand)
+    table, holes = play.table, [cards.known(seat.cards) for seat in hand.seats]
     for action in hand.actions[len(table.actions) :]:
         if action.kind in DECISIONS:
-            hole, board = holes[action.seat], cards.known(table.boards[0])
-            load(state, table, hand.big_blind, action.seat)
-            known = len({*hole, *board}) == GAMES[hand.game].hole_cards + BOARD_CARDS[table.street]
+            hole = holes[action.seat]
+            known = len({*hole, *play.board}) == GAMES[hand.game].hole_cards + BOARD_CARDS[table.street]
             if known and len(table.boards) == 1 and table.live > 1 and table.pot:
-                seated.decide(state, card_mask(hole), card_mask(board), 0.0)
-                yield _advice(index, action, table, hand.big_blind, seated)
-            owed = table.to_call(action.seat)
-            note(state, FOLDS if action.kind == "fold" else float(owed if action.kind == "call" else action.amount))
-            index += 1
-        table.apply(action)
+                play.turn_to(action.seat)
+                seated.decide(play, card_mask(hole), 0.0)
+                yield _advice(play.state.steps, action, table, hand.big_blind, seated)
+        play.apply(action)
 
 
 def _advice(index: int, action: Action, table: Table, big_blind: int, seated: SeatedBot) -> Advice:

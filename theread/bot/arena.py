@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from theread.bot.deals import STACK, Deals, pay_out, states_for, work_out
+from theread.bot.deals import STACK, Deals, count_luck, pay_out, states_for
 from theread.bot.layers import decide
 from theread.bot.records import ACTIONS, FEATURES, ILLEGAL, Strategy, Working
 from theread.bot.state import SITUATIONS, HandState, note
@@ -12,7 +12,7 @@ from theread.bot.strength import StrengthTables, assess
 from theread.bot.styles import play_style
 from theread.bot.versions import Bot
 from theread.engine.arrays import Floats, Ints, Records, Weights, blank
-from theread.engine.betting import NOBODY, act, betting_over, live_seats, next_street
+from theread.engine.betting import NOBODY, act, betting_over, next_street
 from theread.engine.draws import branch, uniform
 from theread.engine.jit import inlined, kernel, subroutine
 
@@ -75,20 +75,6 @@ def trade_counts(state: HandState, counts: Floats, hero: int, into_state: bool) 
                 state.counts[seat, situation, response] = counts[player, situation, response] = kept
 
 
-@inlined
-def _deal_street(tables: StrengthTables, deals: Deals, deal: int, state: HandState) -> None:
-    """A street's luck is the pot times the change in a seat's share of it. Its mean is zero, whatever the play."""
-    claimants = live_seats(state)
-    for later in range(2):
-        street = state.street + later
-        odds = deals.odds[deals.homes[deal, street], street]
-        if odds.claimants != claimants:
-            work_out(tables.ranker, deals.holes[deal], deals.boards[deal, street], street, claimants, odds)
-        for seat in range(state.seats):
-            state.luck[seat] += (2 * later - 1) * state.pot * odds.shares[seat]
-    next_street(state)
-
-
 @subroutine
 def play_on(
     tables: StrengthTables, strategies: Records, players: Ints, hero: int, deals: Deals, deal: int, state: HandState,
@@ -104,7 +90,8 @@ def play_on(
         if state.actor == NOBODY:
             if betting_over(state):
                 break
-            _deal_street(tables, deals, deal, state)
+            count_luck(tables.ranker, deals, deal, state)
+            next_street(state)
         seat, street, dice = state.actor, state.street, branch(seed, state.steps)
         player, strength = (
             players[(seat - hero) % state.seats],

@@ -9,7 +9,7 @@ from theread.bot.settings import LIMITS
 from theread.bot.state import HandState, opening_state
 from theread.bot.strength import Strength, run_outs
 from theread.engine.arrays import Ints, Record, Records, Weights
-from theread.engine.betting import SEATS, next_pot
+from theread.engine.betting import SEATS, live_seats, next_pot
 from theread.engine.combos import cards_of
 from theread.engine.draws import branch, cards_left, seeded
 from theread.engine.jit import kernel
@@ -119,6 +119,19 @@ def work_out(ranker: Ranker, holes: Ints, board: int, street: int, claimants: in
 
 
 @kernel
+def count_luck(ranker: Ranker, deals: Deals, deal: int, state: HandState) -> None:
+    """The next street's luck is the pot times the change in a seat's share of it. Its mean is 0, whatever the play."""
+    claimants = live_seats(state)
+    for later in range(2):
+        street = state.street + later
+        odds = deals.odds[deals.homes[deal, street], street]
+        if odds.claimants != claimants:
+            work_out(ranker, deals.holes[deal], deals.boards[deal, street], street, claimants, odds)
+        for seat in range(state.seats):
+            state.luck[seat] += (2 * later - 1) * state.pot * odds.shares[seat]
+
+
+@kernel
 def pay_out(ranker: Ranker, holes: Ints, board: int, state: HandState, odds: Odds) -> None:
     """Add to each stack its expected share of each pot, which takes the luck out of an all-in."""
     level, amount, claimants = next_pot(state, -1.0)
@@ -131,10 +144,10 @@ def pay_out(ranker: Ranker, holes: Ints, board: int, state: HandState, odds: Odd
         level, amount, claimants = next_pot(state, level)
 
 
-def hand_of(game: str, table: Table, names: Sequence[str], holes: Sequence[int]) -> Hand:
+def hand_of(game: str, table: Table, names: Sequence[str], holes: Sequence[int], stack: int = STACK) -> Hand:
     holdings = [cards.spell(cards_of(hole)) or "??" * GAMES[game].hole_cards for hole in holes]
     won = settle(table, GAMES[game], holdings, (), CHIP)
-    seats = tuple(Seat(names[i], STACK, holdings[i], table.matched[i], won[i], i + 1) for i in range(len(holes)))
+    seats = tuple(Seat(names[i], stack, holdings[i], table.matched[i], won[i], i + 1) for i in range(len(holes)))
     return Hand(
         game, table.limit, BIG_BLIND // 2, BIG_BLIND, BIG_BLIND, seats, tuple(table.actions),
         showdown=table.live > 1 and table.finished, rake=0, site="Simulated", simulated=True,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from theread.bot.arena import NET, contest, stack_of, strangers
+from theread.bot.arena import SKILL, contest, stack_of, strangers
 from theread.bot.match import Match, match_deals, win_rate
 from theread.bot.opponents import SIMULATED, clone, named_opponent, strategy_of
 from theread.bot.records import Strategy
@@ -38,7 +38,7 @@ def measure(bot: Bot, folder: Path, deals: int, seed: int, progress: Progress) -
         counts = [[strangers(seats) for _ in rivals] for _ in own]
         for block in match_deals(bot.game, seats, count, seed):
             blocks.append([
-                [contest(bot, strategies, [i] + [len(own) + j] * (seats - 1), block, known)[:, :, NET].sum(axis=1)
+                [contest(bot, strategies, [i] + [len(own) + j] * (seats - 1), block, known)[:, :, SKILL].sum(axis=1)
                  for j, known in enumerate(row)]
                 for i, row in enumerate(counts)
             ])  # fmt: skip

@@ -13,8 +13,9 @@ from sqlalchemy import Connection, Engine, Select, and_, case, func, or_, select
 
 from theread import intervals
 from theread.bot.advice import Advice, ScoredAction, advise, plays
+from theread.bot.seated import SeatedBot
 from theread.bot.settings import LIMITS, MOST_SEATS
-from theread.bot.versions import Bot, SeatedBot, shipped_bots
+from theread.bot.versions import Bot, shipped_bots
 from theread.hands import facts
 from theread.hands.filters import PLACE, Filters, Selection
 from theread.hands.tables import Tables, every

@@ -1,22 +1,19 @@
-"""A version of the bot, which is its settings and trained layers in a folder, and that bot in a seat."""
+"""A version of the bot, which is its settings and trained layers in a folder."""
 
 import io
 import json
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
-from time import thread_time
 
 import numpy as np
 
-from theread.bot.deals import BIG_BLIND, STACK, deal, states_for
-from theread.bot.layers import VERSION, decide
-from theread.bot.records import TRAINED, Strategy, Working
+from theread.bot.layers import VERSION
+from theread.bot.records import TRAINED, Strategy
 from theread.bot.settings import (
     ENTRY_NAMES,
     LAYERS,
@@ -29,11 +26,8 @@ from theread.bot.settings import (
     places_of,
     read_params,
 )
-from theread.bot.state import HandState
-from theread.bot.strength import Strength, StrengthTables, assess, strength_tables
+from theread.bot.strength import StrengthTables, strength_tables
 from theread.engine.arrays import Floats, blank
-from theread.engine.betting import FOLDS, load
-from theread.poker.table import Table
 
 Layer = Mapping[str, Floats]
 _LARGEST_FILE = 4_000_000  # This is in bytes, unpacked. A layer takes under 100 KB.
@@ -133,52 +127,3 @@ def _read_layer(path: Path, layer: str, params: Params) -> Layer:
         if values.shape != Strategy.dtype[name].shape or not np.isfinite(values).all():
             raise ValueError(f"its matrix {name!r} has the wrong shape, or values that are not finite")
     return weights
-
-
-class SeatedBot:
-    """It always has a legal answer, and keeps count of what went wrong and how long it took."""
-
-    def __init__(self, bot: Bot) -> None:
-        self.bot, self.working = bot, blank(Working)
-        self.fallbacks: Counter[str] = Counter()  # By layer, the one below had to answer so often.
-        self.errors = self.decisions = 0
-        self.seconds = self.slowest = 0.0  # These are processor time.
-        self._strategy, self._tables, self._strength, self._seen = bot.strategy(), bot.tables, blank(Strength), (0, 0)
-        self._missing = [layer for layer in bot.damaged if layer in bot.layers]
-        # Loading the kernels is no part of any decision.
-        self.decide(states_for(bot.game, [STACK] * 2)[0], int(deal(bot.game, 2, 1, 0).holes[0, 0]), 0, 0.0)
-        self.fallbacks.clear()
-
-    def decide(self, state: HandState, hole: int, board: int, roll: float) -> float:
-        """Decide from the public state and the seat's own cards, as masks, and leave the reasons in `working`."""
-        if self._seen != (hole, board):
-            assess(self._tables, hole, board, state.street, self._strength)
-            self._seen = hole, board
-        amount = decide(self._strategy, state, self._strength, self.working, roll)
-        failed = self.working.failed.tolist()
-        if self._missing or any(failed):
-            self.fallbacks.update([*self._missing, *(name for name, bad in zip(LAYERS, failed, strict=True) if bad)])
-        return amount
-
-    def choose(self, table: Table, state: HandState, hole: int, board: int, roll: float) -> int:
-        """Give what the actor adds to the pot, or FOLDS."""
-        started, seat = thread_time(), table.pending[0]
-        try:
-            load(state, table, BIG_BLIND, seat)
-            amount = self.decide(state, hole, board, roll)
-        except (ArithmeticError, MemoryError):
-            amount = float("nan")
-        if not _is_legal(table, seat, amount):
-            self.errors += 1
-            amount = FOLDS if table.to_call(seat) else 0
-        spent = thread_time() - started
-        self.decisions, self.seconds, self.slowest = self.decisions + 1, self.seconds + spent, max(self.slowest, spent)
-        return int(amount)
-
-
-def _is_legal(table: Table, seat: int, amount: float) -> bool:
-    owed = table.to_call(seat)
-    if amount == owed or (amount == FOLDS and owed):
-        return True
-    limits = table.raise_range(seat)
-    return limits is not None and limits[0] <= amount + table.bets[seat] <= limits[1]

@@ -22,6 +22,7 @@ Seed = Annotated[int, typer.Option(min=0, max=10**15, metavar="S", help="The sam
 Deals = Annotated[int, typer.Option(min=1, max=10**7, metavar="N", help="Each is played once from each seat.")]
 Games = Annotated[str | None, typer.Option("--game", metavar="holdem|short-plo5", help="[default: both]")]
 Folder = Annotated[Path | None, typer.Option("--bot", help="A folder from `bot learn`. [default: the shipped bot]")]
+Without = Annotated[list[str] | None, typer.Option(metavar="LAYER", help="Switch a layer off. May be repeated.")]
 
 bot = typer.Typer(no_args_is_help=True, help="Play the bot, ask it about the stored hands, or train it.")
 
@@ -36,9 +37,7 @@ def match(
     deals: Deals = 2000,
     seed: Seed = 1,
     seats: Annotated[int, typer.Option(metavar="N", help="2 to 9 in hold'em; the opponent takes all the others.")] = 2,
-    without: Annotated[
-        list[str] | None, typer.Option(metavar="LAYER", help="Switch a layer off. May be repeated.")
-    ] = None,
+    without: Without = None,
     store: Annotated[bool, typer.Option("--store", help="Keep the hands, marked as simulated.")] = False,
     folder: Folder = None,
     json: Json = False,
@@ -46,15 +45,12 @@ def match(
     """Play duplicate deals at 100 big blinds, with all-in luck removed."""
     from theread.bot.match import Match
     from theread.bot.opponents import named_opponent
-    from theread.bot.settings import LAYERS
     from theread.bot.stored_matches import play_match, stored_clone
     from theread.hands.people import find_player
 
     with redirect_stdout(sys.stderr):  # A user's class may print.
         with wrong_call():
-            (whole,), off = _load_bots(game, folder).values(), {layer.lower() for layer in without or ()}
-            if not off <= set(LAYERS):
-                raise ValueError(f"--without takes one of: {', '.join(LAYERS)}")
+            (whole,) = _load_bots(game, folder).values()
             if against.lower().startswith("clone:"):
                 db = database(context)
                 opponent, fitted = stored_clone(db, whole.game, find_player(db, against[6:]))
@@ -64,7 +60,7 @@ def match(
                     )
             else:
                 opponent = named_opponent(whole, against)
-            playing = Match(whole.only(set(whole.layers) - off), opponent, seed, seats)
+            playing = Match(_without(whole, without), opponent, seed, seats)
         db = database(context, create=True)
         with showing_progress(context) as progress, _stop_on_interrupt() as stop:
             found = play_match(db, playing, deals, store, progress, stop)
@@ -77,6 +73,29 @@ def match(
     if found["stopped"]:
         complain(f"stopped after {found['deals']:,} of {count(deals, 'deal')}, which are kept as a shorter match.")
         raise typer.Exit(130)
+
+
+@bot.command()
+def exploit(
+    context: typer.Context,
+    game: Games = None,
+    deals: Deals = 1000,
+    seed: Seed = 1,
+    without: Without = None,
+    folder: Folder = None,
+    json: Json = False,
+) -> None:
+    """Play a local best response against the bot. What it wins is the least that the bot can be exploited for."""
+    from theread.bot.exploit import exploit as exploited
+
+    with wrong_call():
+        bots = {key: _without(each, without) for key, each in _load_bots(game, folder).items()}
+    with showing_progress(context) as progress:
+        found = {key: exploited(each, deals, seed, progress) for key, each in bots.items()}
+    if json:
+        return print_json(found)
+    rows = [(key, row["from"], f"{row['deals']:,}", _win_rate(row)) for key in found for row in found[key]["responses"]]
+    print_table(("Game", "Responds from", "Deals", "It wins"), rows, 2)
 
 
 @bot.command()
@@ -216,6 +235,14 @@ def _load_bots(game: str | None, folder: Path | None) -> dict[str, "Bot"]:
         for reason in (each.damaged[layer] for layer in each.layers if layer in each.damaged):
             complain(f"{reason}. The layer below answers.")
     return bots
+
+
+def _without(whole: "Bot", layers: list[str] | None) -> "Bot":
+    from theread.bot.settings import LAYERS
+
+    if not (off := {layer.lower() for layer in layers or ()}) <= set(LAYERS):
+        raise ValueError(f"--without takes one of: {', '.join(LAYERS)}")
+    return whole.only(set(whole.layers) - off)
 
 
 def _win_rate(row: dict[str, Any]) -> str:
