@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from theread.bot.settings import LIMITS
-from theread.bot.state import HandState, opening_state
+from theread.bot.state import HandState
 from theread.bot.strength import Strength, run_outs
 from theread.engine.arrays import Ints, Record, Records, Weights
 from theread.engine.betting import SEATS, live_seats, next_pot
@@ -18,7 +18,6 @@ from theread.poker import cards
 from theread.poker.games import GAMES
 from theread.poker.hand import BOARD_CARDS, Hand, Seat
 from theread.poker.money import CENT, UNIT
-from theread.poker.positions import seat_positions
 from theread.poker.pots import settle
 from theread.poker.table import Table
 
@@ -85,13 +84,6 @@ def open_table(game: str, stacks: list[int]) -> Table:
     table.post("big-blind", big, BIG_BLIND)
     table.start()
     return table
-
-
-def states_for(game: str, stacks: list[int]) -> Records:
-    """Give the opening state, and three more for the kernels to work in."""
-    states = np.zeros(4, HandState.dtype)
-    states[0] = opening_state(open_table(game, stacks), seat_positions(len(stacks)), BIG_BLIND, CHIP)
-    return states
 
 
 @kernel

@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
-from theread.bot.deals import BIG_BLIND, CHIP
+from theread.bot.clones import regulars
+from theread.bot.deals import BIG_BLIND
 from theread.bot.play import Chair, Play, Turn
 from theread.bot.records import Strategy
 from theread.bot.seated import SeatedBot
@@ -19,12 +18,8 @@ from theread.bot.strength import StrengthTables, assess
 from theread.bot.styles import POOL, UNSEEN, play_style, styled
 from theread.bot.versions import Bot
 from theread.engine.betting import FOLDS
-from theread.engine.combos import cards_of, combo_index
-from theread.engine.draws import uniform
-from theread.poker.view import decisions
-from theread.ranges.learned.model import LearnedModel
-from theread.ranges.model import Player
-from theread.simulator.dealer import CALL, FOLD, Move, Policy
+from theread.engine.combos import cards_of
+from theread.simulator.dealer import FOLD, Move, Policy
 from theread.simulator.styles import STYLES, styled_policy
 
 SIMULATED = {f"simulator-{name}": style for name, style in STYLES.items()}  # These play hold'em only.
@@ -39,11 +34,7 @@ class Opponent:
 
 
 def opponent_names(game: str) -> list[str]:
-    return ["rules", "bot", *POOL, *UNSEEN, *(SIMULATED if game == "holdem" else ())]
-
-
-def strategy_of(bot: Bot, name: str) -> Strategy:
-    return styled((POOL | UNSEEN)[name]) if name in POOL | UNSEEN else bot.only(["rules"]).strategy()
+    return ["rules", "bot", *POOL, *UNSEEN, *((*SIMULATED, *regulars()) if game == "holdem" else ())]
 
 
 def bot_opponent(name: str, bot: Bot) -> Opponent:
@@ -61,28 +52,11 @@ def named_opponent(bot: Bot, name: str) -> Opponent:
         return Opponent(name.rpartition(":")[2], lambda seed: _Scripted(make(), faults), faults)
     if key in SIMULATED:
         return Opponent(key, lambda seed: _Scripted(styled_policy(SIMULATED[key], Random(seed)), faults), faults)
+    if key in regulars():
+        return Opponent(key, lambda seed: regulars()[key].clone)
     if key in ("bot", "rules"):
         return bot_opponent(key, bot if key == "bot" else bot.only(["rules"]))
-    return Opponent(key, lambda seed: Styled(bot.tables, strategy_of(bot, key)))
-
-
-def clone(game: str, model: LearnedModel, player: Player) -> Opponent:
-    """It acts with the probabilities that the range model gives this player for the cards that it holds."""
-    if game != "holdem":
-        raise ValueError("clones play hold'em only, as the range model does")
-
-    class Clone(Chair):
-        def choose(self, turn: Turn) -> float:
-            spot, line = turn.play.spot, decisions(turn.play.so_far())
-            combo = np.array([[combo_index(*cards_of(turn.hole))]])
-            probabilities, legal, amounts = model.policies([line], [spot], [player], combo)
-            (classes,) = np.nonzero(legal[0])
-            reach = np.cumsum(probabilities[0, 0, classes], dtype=np.float64)
-            picked = classes[np.searchsorted(reach, uniform(turn.seed, 0) * reach[-1])]
-            move = (FOLD, CALL)[picked] if picked < 2 else Move("raise", spot.bet + amounts[0, picked])
-            return _amount(turn.play, move)
-
-    return Opponent(f"clone of {player.name}", lambda seed: Clone())
+    return Opponent(key, lambda seed: Styled(bot.tables, styled((POOL | UNSEEN)[key])))
 
 
 @dataclass
@@ -116,11 +90,10 @@ class _Scripted(Chair):
 
 
 def _amount(play: Play, move: Move) -> float:
-    """As the simulator's dealer does, bring a raise into the legal range."""
-    table, seat = play.table, play.state.actor
-    if move.kind in ("bet", "raise") and (limits := table.raise_range(seat)):
-        return min(max(round(move.to * BIG_BLIND / CHIP) * CHIP, limits[0]), limits[1]) - table.bets[seat]
-    return FOLDS if move.kind in ("fold", "check") and table.to_call(seat) else table.to_call(seat)
+    if move.kind in ("bet", "raise"):
+        return play.raise_to(move.to)
+    owed = play.table.to_call(play.state.actor)
+    return FOLDS if move.kind in ("fold", "check") and owed else owed
 
 
 def _users_class(name: str) -> Callable[[], Policy]:

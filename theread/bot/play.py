@@ -52,6 +52,13 @@ class Play:
     def so_far(self) -> Hand:
         return replace(self.hand, actions=tuple(self.table.actions))
 
+    def raise_to(self, total: float) -> int:
+        """Give what the legal raise adds that is nearest to a total in big blinds, or else the call."""
+        table, seat, chip = self.table, self.state.actor, int(self.state.chip)
+        if (limits := table.raise_range(seat)) is None:
+            return table.to_call(seat)
+        return min(max(round(total * self.hand.big_blind / chip) * chip, limits[0]), limits[1]) - table.bets[seat]
+
     def turn_to(self, seat: int | None) -> None:
         """A recorded hand may have a seat act out of turn."""
         load(self.state, self.table, self.hand.big_blind, NOBODY if seat is None else seat)

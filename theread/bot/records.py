@@ -2,32 +2,28 @@
 
 from typing import Annotated
 
-from theread.bot.settings import DIALS, KINDS, LAYERS
-from theread.bot.strength import BANDS
+from theread.bot.settings import DIALS, LAYERS, TUNED_KINDS
 from theread.engine.arrays import Floats, Ints, Record, Weights
-from theread.engine.betting import SEATS
 
 FOLD, CALL, ALL_IN, ACTIONS = 0, 1, 6, 7  # The four sizes come between the call and all in.
 ILLEGAL = -2.0
 FEATURES, INPUTS = 72, 80  # The correction's inputs are the features, and then the scores that it corrects.
+AGGRESSION = 70  # In both games this feature is the share of the rival's moves that were raises.
 OUTPUTS = 8  # The actions are padded to suit vector instructions.
 WIDE, NARROW, SMALL, MEMBERS = 128, 64, 32, 5
 RULES, Q_NET, CORRECTION, MIXING = range(len(LAYERS))
-TOO_WEAK, OPEN_LIMP = 1, 2  # These are the reasons for which the rules layer rules an action out.
 TRAINED = {"q-net": ("first", "second", "third", "wildest"), "correction": ("ridge", "hidden", "heads")}
 
 
 class Strategy(Record):
-    """How one player decides. A scripted opponent has a style and nothing else.
-
-    A bot's name is a hash of these bytes, and stored advice carries that name, so the fields keep their order.
-    """
+    """How one player decides. A scripted opponent has a style and nothing else."""
 
     styled: int
     style: Annotated[Weights, "f8", 12]
     on: Annotated[Ints, "i8", len(LAYERS)]
-    dials: Annotated[Weights, "f8", (len(KINDS), len(DIALS))]
+    dials: Annotated[Weights, "f8", (len(TUNED_KINDS), len(DIALS))]  # Only Short Deck PLO5 has these.
     sizes: Annotated[Weights, "f8", 4]
+    residual: int  # The Q-net gives what to add to the rules' scores, and not the whole of a value.
 
     # These are `params.json`'s own settings, under their own names.
     moves_to_class: float
@@ -37,20 +33,6 @@ class Strategy(Record):
     station_raises: float
     fade: float
     shove_pots: float
-    order: Annotated[Weights, "f8", 169]
-    opens: Annotated[Weights, "f8", 8]
-    limper: float
-    reraise: float
-    shallow_reraise: float
-    defend: float
-    cold: float
-    cold_blind: float
-    caller: float
-    large_bet: float
-    shallow_stack: float
-    short_stack: float
-    always: float
-    charge: float
 
     # A matrix is [input, output], and its last row holds the biases.
     first: Annotated[Floats, "f4", (FEATURES + 1, WIDE)]
@@ -63,35 +45,29 @@ class Strategy(Record):
 
 
 class Working(Record):
-    """All that was worked out for the latest decision. Scores are shares of `pot`."""
+    """All that was worked out for a decision. Scores are shares of `pot`."""
 
-    choice: int
-    ran: Annotated[Ints, "i8", len(LAYERS)]
-    failed: Annotated[Ints, "i8", len(LAYERS)]
+    # The rules layer fills these.
     pot: float  # The actor could win this much by calling.
-    equity: float
-    trust: float  # The networks count for less against a rival who is wilder than any that they trained on.
-
     rival: int
     kind: int  # This and the next three are the rival's. `state.profile` explains them.
     seen: float
     aggression: float
     folding: float
-
     amounts: Annotated[Weights, "f8", ACTIONS]
     rules: Annotated[Weights, "f8", ACTIONS]
+    usual: Annotated[Weights, "f8", ACTIONS]  # Among equal scores, mixing takes each action in this proportion.
+    q_weight: float
+    correction_weight: float
+    temperature: float
+    inputs: Annotated[Floats, "f4", INPUTS]
+
+    choice: int
+    ran: Annotated[Ints, "i8", len(LAYERS)]
+    failed: Annotated[Ints, "i8", len(LAYERS)]
+    trust: float  # The networks count for less against a rival who is wilder than any that they trained on.
     scores: Annotated[Weights, "f8", ACTIONS]
     probabilities: Annotated[Weights, "f8", ACTIONS]
-    ruled_out: Annotated[Ints, "i8", ACTIONS]
-    place: float  # This and the next two are shares of starting hands, counted from the best.
-    calling: float
-    raising: float
-
-    ranges: Annotated[Weights, "f8", (SEATS, BANDS)]
-    equities: Annotated[Weights, "f8", (SEATS, BANDS)]
-    shifts: Annotated[Weights, "f8", SEATS]  # A range's mean percentile lies so far above that of any two cards.
-
-    inputs: Annotated[Floats, "f4", INPUTS]
     wide: Annotated[Floats, "f4", WIDE]
     narrow: Annotated[Floats, "f4", NARROW]
     q: Annotated[Floats, "f4", OUTPUTS]

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from theread.engine.arrays import Weights
-from theread.engine.combos import CLASS_NAMES, CLASS_OF
 from theread.poker.games import Limit
 
 Params: TypeAlias = dict[str, Any]
@@ -19,10 +18,10 @@ MOST_SEATS = {"holdem": 9, "short-plo5": 2}
 LAYERS = ("rules", "q-net", "correction", "mixing")
 KINDS = ("regular", "station", "maniac", "nit", "crowd")  # The last stands for two or more opponents.
 REGULAR, STATION, MANIAC, NIT, CROWD = range(len(KINDS))
+TUNED_KINDS = KINDS[:CROWD]
 
-# These are tuned for each kind of opponent. Each has its start, its step, and the least and the most allowed.
+# Short Deck PLO5 tunes these for each kind of opponent. Each has its start, its step, and the least and the most allowed.
 DIALS = {
-    "posterior": (0.4, 0.15, 0.1, 1),  # the weight of the classic posterior beside the deal; hold'em only
     "carry_preflop": (0.3, 0.15, 0, 1),  # how much of a range's strength lasts to the flop
     "carry": (0.7, 0.12, 0, 1),  # and to each later street
     "bluffs": (0.25, 0.1, 0.01, 0.95),  # the share of their bets and raises that any hand makes
@@ -37,7 +36,7 @@ DIALS = {
     "out_of_position": (-0.15, 0.06, -0.8, 0.5),
     "implied": (1, 0.4, 0, 6),  # what a hand above the pivot wins on later streets
     "pivot": (0.55, 0.05, 0.1, 0.9),
-    "draws": (0.3, 0.2, -0.5, 3),  # the same for the dice of the nuts
+    "draws": (0.3, 0.2, -0.5, 3),  # the same for a chance of the nuts
     "induce": (0.5, 0.4, 0, 5),  # what a strong check wins from a bet behind
     "risk": (0.03, 0.025, -0.15, 0.5),  # a charge on each chip raised
     "overbet": (0.02, 0.02, 0, 0.4),  # and on each beyond the pot
@@ -45,35 +44,40 @@ DIALS = {
     **{f"raise_{street}": (0, 0.04, -0.6, 0.6) for street in ("preflop", "flop", "turn", "river")},
     "reraise": (0, 0.05, -0.8, 0.5),
     "q_weight": (0.9, 0.08, 0.3, 1),
-    "correction_weight": (0.5, 0.25, 0.1, 1.2),
-    "temperature": (0.015, 0.006, 0.005, 0.1),  # in pots
+    "correction_weight": (0.5, 0.25, 0, 1.2),
+    "temperature": (0.015, 0.006, 0, 0.1),  # in pots
 }
 (
-    POSTERIOR, CARRY_PREFLOP, CARRY, BLUFFS, TRAPS, SIZE_TELL, FOLD_SCALE, ELASTICITY, STICKINESS, SELECTION, FEAR,
+    CARRY_PREFLOP, CARRY, BLUFFS, TRAPS, SIZE_TELL, FOLD_SCALE, ELASTICITY, STICKINESS, SELECTION, FEAR,
     IN_POSITION, OUT_OF_POSITION, IMPLIED, PIVOT, DRAWS, INDUCE, RISK, OVERBET, CALL_BIAS, _, _, _, RAISE_BIAS, _, _, _,
     RERAISE, Q_WEIGHT, CORRECTION_WEIGHT, TEMPERATURE,
 ) = range(len(DIALS))  # fmt: skip
 STARTS, NUDGES, LOWEST, HIGHEST = np.array(list(DIALS.values()), dtype=np.float64).T
 LIMIT_NAMES = ("moves_to_class", "maniac_raises", "nit_folds", "station_folds", "station_raises", "fade", "shove_pots")
-ENTRY_NAMES = (
-    "limper", "reraise", "shallow_reraise", "defend", "cold", "cold_blind", "caller", "large_bet", "shallow_stack",
-    "short_stack", "always", "charge",
-)  # fmt: skip
+# These are hold'em's settings besides its sizes, each with the least and the most allowed.
+HOLDEM_DIALS = {
+    "hands_to_know": (1, 10_000),  # After so many hands it plays for half of its read.
+    "spread": (0.1, 10),  # Opponents may stray so many times as far as real players do from their pool.
+    "q_weight": (0, 1),
+    "correction_weight": (0, 1.2),
+    "temperature": (0, 1),  # This and the next are in pots: when it plays for its read, and when it does not.
+    "cautious_temperature": (0, 1),
+}
 
-SCALED = (
-    "tuning_rounds",
-    "decisions",
-    "rolled_decisions",
-    "blending_rounds",
-    "gate_deals",
-)  # `--scale` multiplies these.
-_LEARNING_COUNTS = (*SCALED, "rounds", "epochs", "repeats")
+SCALED = {
+    "holdem": ("decisions", "rolled_decisions", "gate_deals"),
+    "short-plo5": ("tuning_rounds", "decisions", "rolled_decisions", "blending_rounds", "gate_deals"),
+}  # `--scale` multiplies these.
+_UNSCALED = {"holdem": ("rounds", "epochs"), "short-plo5": ("rounds", "epochs", "repeats")}
 
 
 def read_params(folder: Path = SHIPPED) -> Params:
     path = folder / "params.json"
     try:
         params: Params = json.loads(path.read_text(encoding="utf-8-sig"))
+        if "entry" in params:  # The first release's hold'em bot had other settings, so its folders get today's.
+            today, params = read_params(), {name: value for name, value in params.items() if name != "entry"}
+            params["holdem"], params["learning"]["holdem"] = today["holdem"], today["learning"]["holdem"]
         _check(params)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
@@ -88,22 +92,18 @@ def params_text(params: Params) -> str:
     return json.dumps(params, indent=2) + "\n"
 
 
-def dials_of(params: Params, game: str) -> Weights:
-    """Give [kind, dial]."""
-    return np.array([[params[game][kind][name] for name in DIALS] for kind in KINDS], dtype=np.float64)
+def dials_of(params: Params) -> Weights:
+    """Give Short Deck PLO5's, as [kind, dial]."""
+    return np.array([[params["short-plo5"][kind][name] for name in DIALS] for kind in TUNED_KINDS], dtype=np.float64)
 
 
-def places_of(params: Params) -> Weights:
-    """Give for each class the share of deals that rank above a starting hand, counting half of its own."""
-    ranks = np.array([*map(params["entry"]["order"].split().index, CLASS_NAMES)])
-    shares = np.bincount(ranks[CLASS_OF]) / len(CLASS_OF)
-    places: Weights = (np.cumsum(shares) - shares / 2)[ranks]
-    return places
+def with_dials(params: Params, dials: Weights) -> Params:
+    rows = zip(TUNED_KINDS, dials.round(4).tolist(), strict=True)
+    return params | {"short-plo5": {kind: dict(zip(DIALS, row, strict=True)) for kind, row in rows}}
 
 
-def with_dials(params: Params, game: str, dials: Weights) -> Params:
-    rows = dials.round(4).tolist()
-    return params | {game: {kind: dict(zip(DIALS, row, strict=True)) for kind, row in zip(KINDS, rows, strict=True)}}
+def sizes_of(params: Params, game: str) -> list[float]:
+    return [float(size) for size in (params["holdem"] if game == "holdem" else params)["sizes"]]
 
 
 def game_key(name: str) -> str:
@@ -112,35 +112,28 @@ def game_key(name: str) -> str:
     return name.lower()
 
 
-def _check_entry(entry: Params) -> None:
-    if not isinstance(entry["order"], str) or sorted(entry["order"].split()) != sorted(CLASS_NAMES):
-        raise ValueError("entry.order must name each of the 169 starting hands once, as in AA, AKs and AKo")
-    if len(entry["opens"]) != 8 or not all(0 < share <= 1 for share in entry["opens"]):
-        raise ValueError("entry.opens must be eight shares, above 0 and at most 1")
-    for name in ENTRY_NAMES:
-        if not 0 < entry[name] < math.inf:
-            raise ValueError(f"entry.{name} must be above 0")
-
-
 def _check(params: Params) -> None:
     if not (isinstance(params["samples"], int) and 24 <= params["samples"] <= 4800):
         raise ValueError("samples must be a whole number from 24 to 4800")
-    if len(params["sizes"]) != 4 or not all(0 < size < 100 for size in params["sizes"]):
-        raise ValueError("sizes must be four shares of the pot")
+    for sizes in (params["sizes"], params["holdem"]["sizes"]):
+        if len(sizes) != 4 or not all(0 < size < 100 for size in sizes):
+            raise ValueError("sizes must be four shares of the pot")
     for name in LIMIT_NAMES:
         if not 0 < params[name] < math.inf:
             raise ValueError(f"{name} must be above 0")
     if not all(isinstance(params["layers"][layer], bool) for layer in LAYERS):
         raise ValueError("each of the layers must be true or false")
-    _check_entry(params["entry"])
+    for name, (least, most) in HOLDEM_DIALS.items():
+        if not least <= params["holdem"][name] <= most:
+            raise ValueError(f"holdem.{name} must be from {least:g} to {most:g}")
     for game in LIMITS:
         plan = params["learning"][game]
-        for name in _LEARNING_COUNTS:
+        for name in (*SCALED[game], *_UNSCALED[game]):
             if not (isinstance(plan[name], int) and plan[name] > 0):
                 raise ValueError(f"learning.{game}.{name} must be a whole number above 0")
         if not 0 <= plan["exploration"] <= 1:
             raise ValueError(f"learning.{game}.exploration must be from 0 to 1")
-        dials = dials_of(params, game)
-        for kind, dial in np.argwhere(~((dials >= LOWEST) & (dials <= HIGHEST))):
-            name = f"{game}.{KINDS[kind]}.{list(DIALS)[dial]}"
-            raise ValueError(f"{name} must be from {LOWEST[dial]:g} to {HIGHEST[dial]:g}")
+    dials = dials_of(params)
+    for kind, dial in np.argwhere(~((dials >= LOWEST) & (dials <= HIGHEST))):
+        name = f"short-plo5.{KINDS[kind]}.{list(DIALS)[dial]}"
+        raise ValueError(f"{name} must be from {LOWEST[dial]:g} to {HIGHEST[dial]:g}")

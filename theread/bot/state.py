@@ -9,13 +9,9 @@ import numpy as np
 from theread.engine.arrays import Bytes, Floats, Weights, blank
 from theread.engine.betting import NOBODY, SEATS, Betting, legal_raise, load, to_call
 from theread.engine.jit import inlined, kernel, subroutine
-from theread.poker.bet_sizes import LARGE_BET, SMALL_BET
-from theread.poker.positions import BIG_BLIND, EARLY, PLACES
+from theread.poker.positions import PLACES
 from theread.poker.table import Table
-from theread.ranges.categories import CATEGORY_OF
-from theread.ranges.classic import UNRAISED, ClassicModel
 
-CATEGORIES = 8
 STEPS = 64  # Past so many steps of a line, the newest takes the place of the one before.
 FOLDED, CALLED, RAISED = range(3)  # These are the responses. A check counts as a call, and a bet as a raise.
 UNOPENED, OPTION, FACING_OPEN, FACING_RERAISE, UNBET, FACING_BET, FACING_RAISE, SITUATIONS = range(8)
@@ -25,15 +21,6 @@ _PRIOR_RESPONSES = 8
 # A stranger folds and raises so often, by [heads-up or a fuller table, situation].
 _USUAL_FOLDS = np.array([[0.2, 0, 0.3, 0.4, 0, 0.42, 0.4], [0.7, 0, 0.75, 0.65, 0, 0.47, 0.45]])
 _USUAL_RAISES = np.array([[0.55, 0.25, 0.14, 0.1, 0.38, 0.1, 0.1], [0.23, 0.2, 0.08, 0.08, 0.35, 0.09, 0.1]])
-
-# These are the classic model's situations. The unraised ones come first, one for each place.
-_CLASSIC = (
-    *UNRAISED, "option", "facing-open", "big-blind-facing-open", "facing-3-bet", "facing-4-bet",
-    "unbet", "unbet-with-initiative", "facing-bet", "facing-raise",
-)  # fmt: skip
-_OPTION, _OPEN, _BLIND_OPEN, _THREE_BET, _FOUR_BET, _UNBET, _INITIATIVE, _BET, _RAISE = range(EARLY + 1, len(_CLASSIC))
-_DEALT = np.bincount(CATEGORY_OF) / 1326
-
 
 # A HandState begins with the fields of a Betting, so numba rightly reuses the kernels that grading has compiled for
 # that. It would also print both records in full to say so.
@@ -52,14 +39,13 @@ class HandState(Betting):
     step_situations: Annotated[Bytes, "i1", STEPS]
     step_responses: Annotated[Bytes, "i1", STEPS]
     step_sizes: Annotated[Floats, "f4", STEPS]  # A size is a share of the pot after the call.
-    categories: Annotated[Floats, "f4", (SEATS, CATEGORIES)]  # This is the classic posterior over its prior, the deal.
     counts: Annotated[Floats, "f4", (SEATS, SITUATIONS, 3)]  # Each seat's responses are counted over earlier hands too.
 
 
 def opening_state(table: Table, positions: Sequence[str], big_blind: int, chip: int) -> HandState:
     """Start from a table whose forced bets are in."""
     state = blank(HandState)
-    state.chip, state.categories[:] = chip, 1
+    state.chip = chip
     state.places[: len(positions)] = [PLACES[position] for position in positions]
     load(state, table, big_blind, table.pending[0] if table.pending else NOBODY)
     return state
@@ -111,28 +97,6 @@ def profile(state: HandState, seat: int) -> tuple[float, float, float]:
     return seen, (raises + 0.3 * _PRIOR_RESPONSES) / (seen + _PRIOR_RESPONSES), folds / usual
 
 
-def _classic_likelihoods() -> Weights:
-    """Give [situation, action, category]. The actions are a fold, a check or call, and three sizes of bet or raise."""
-    table = ClassicModel().table
-    spellings = [("fold", "check"), ("call", "check"), *(("raise", f"{s}-bet") for s in ("small", "medium", "large"))]
-    return np.array([[table.get((name, a)) or table[name, b] for a, b in spellings] for name in _CLASSIC])
-
-
-_LIKELIHOODS = _classic_likelihoods()
-
-
-@inlined
-def _classic_situation(state: HandState) -> int:
-    seat, raises = state.actor, state.raises
-    if state.street:
-        return _RAISE if raises > 1 else _BET if raises else _INITIATIVE if state.aggressor == seat else _UNBET
-    if to_call(state) == 0:
-        return _OPTION
-    if raises == 1:
-        return _BLIND_OPEN if state.places[seat] == BIG_BLIND else _OPEN
-    return _FOUR_BET if raises > 2 else _THREE_BET if raises else int(state.places[seat])
-
-
 @kernel
 def note(state: HandState, amount: float) -> None:
     """Learn from what the actor is about to do. This moves no money."""
@@ -148,11 +112,3 @@ def note(state: HandState, amount: float) -> None:
     if _responses(state, seat, situation) > _MEMORY:
         for each in range(3):
             state.counts[seat, situation, each] *= 0.9
-
-    action = RAISED + (size >= SMALL_BET) + (size > LARGE_BET) if response == RAISED else response
-    classic, total = _classic_situation(state), 0.0
-    for category in range(CATEGORIES):
-        state.categories[seat, category] *= _LIKELIHOODS[classic, action, category]
-        total += state.categories[seat, category] * _DEALT[category]
-    for category in range(CATEGORIES):
-        state.categories[seat, category] /= total

@@ -1,4 +1,4 @@
-"""What one seat makes of its own cards and the board: its equity against each part of a range, and a few traits.
+"""What a scripted style, or the bot in PLO5, makes of its cards: its equity against each part of a range, and traits.
 
 This depends on no action, so it is worked out once a street and serves every line. Its sample is seeded from the cards.
 Before the flop it comes from a table, which is exact in hold'em and fitted in Short Deck PLO5.
@@ -9,14 +9,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from theread.bot.state import CATEGORIES
 from theread.engine.arrays import Floats, Ints, Record, Weights
 from theread.engine.combos import CLASS_OF, COMBO_MASKS, COMBOS, unblocked
-from theread.engine.draws import State, branch, cards_left, draw_cards, seeded, uniform
+from theread.engine.draws import State, branch, cards_left, draw_cards, seeded
 from theread.engine.jit import inlined, kernel, subroutine
 from theread.engine.ranks import (
     BIT_COUNTS,
-    COMBO_KEYS,
     SHORT_RANKS,
     Ranker,
     key_of,
@@ -26,7 +24,6 @@ from theread.engine.ranks import (
 )
 from theread.equity.preflop import EXAMPLES, class_equities, preflop_row
 from theread.poker.games import GAMES
-from theread.ranges.categories import CATEGORY_OF
 
 # A range is cut into bands by strength, the weakest first, and more finely at the top.
 EDGES = np.array([0.0, 0.2, 0.4, 0.55, 0.7, 0.82, 0.91, 0.97, 1.0])
@@ -35,21 +32,14 @@ WIDTHS, BANDS = np.diff(EDGES), 8
 # These are the places of the traits. The holding and the board have five each, which `_describe_cards` lists.
 EQUITY, PERCENTILE, AHEAD, NUTS, HOPELESS, _HOLDING, _BOARD, _FLUSH_CARD, TRAITS = 0, 1, 2, 3, 4, 5, 10, 15, 16
 
-_BY_CATEGORY = np.argsort(CATEGORY_OF, kind="stable")
-_SIZES = np.bincount(CATEGORY_OF)
-_STARTS = np.cumsum(_SIZES) - _SIZES
-# Of every 24 sampled combos, so many come from each category: the rare strong ones matter most in a large pot.
-_STRATA = np.repeat(np.arange(CATEGORIES), [1, 1, 2, 2, 2, 2, 2, 12])
-_STRATUM_WEIGHTS = _SIZES / np.bincount(_STRATA)
 _YARDSTICKS = 6  # On each run-out a holding is compared with so many others, to tell its strength.
 _RANK_SETS, _SUIT_SHAPES, _QUANTILES, _SHOWDOWNS = 1278, 300, 200, 1_500_000
 
 
 class Strength(Record):
     ready: bool
-    start: int  # This is the class of a hold'em starting hand, and is set before the flop only.
-    met: Annotated[Floats, "f4", (CATEGORIES, BANDS)]  # An opposing holding is of each kind with this probability.
-    won: Annotated[Floats, "f4", (CATEGORIES, BANDS)]  # This is that probability times our equity.
+    met: Annotated[Floats, "f4", BANDS]  # An opposing holding is in each band with this probability.
+    won: Annotated[Floats, "f4", BANDS]  # This is that probability times our equity.
     traits: Annotated[Floats, "f4", TRAITS]
 
 
@@ -68,7 +58,7 @@ class StrengthTables(NamedTuple):
 
 @cache
 def strength_tables(game: str, samples: int) -> StrengthTables:
-    ranker, cells, row = ranker_for(GAMES[game]), np.zeros((0, CATEGORIES, BANDS), np.float32), np.zeros(0, np.float32)
+    ranker, cells, row = ranker_for(GAMES[game]), np.zeros((0, BANDS), np.float32), np.zeros(0, np.float32)
     if ranker.short_plo5:
         return StrengthTables(ranker, samples, cells, cells, row, *_plo5_starts(ranker))
     return StrengthTables(ranker, samples, *_holdem_starts(), row, row, row)
@@ -76,17 +66,11 @@ def strength_tables(game: str, samples: int) -> StrengthTables:
 
 def _holdem_starts() -> tuple[Floats, Floats, Floats]:
     percentile = (np.argsort(np.argsort(class_equities()[CLASS_OF], kind="stable")) + 0.5) / 1326
-    cells = BANDS * CATEGORY_OF + np.searchsorted(EDGES, percentile) - 1
+    bands = np.searchsorted(EDGES, percentile) - 1
     holes = [(high, low) for high, low in COMBOS[EXAMPLES].tolist()]
 
-    def by_cell(rows: list[Weights]) -> Floats:
-        summed = [np.bincount(cells, row / 1225, CATEGORIES * BANDS) for row in rows]
-        return np.array(summed, dtype=np.float32).reshape(-1, CATEGORIES, BANDS)
-
-    met, won = (
-        by_cell([unblocked(hole).astype(np.float64) for hole in holes]),
-        by_cell([preflop_row(hole) for hole in holes]),
-    )
+    met = np.array([np.bincount(bands, unblocked(hole) / 1225) for hole in holes], dtype=np.float32)
+    won = np.array([np.bincount(bands, preflop_row(hole) / 1225) for hole in holes], dtype=np.float32)
     return met, won, (np.bincount(CLASS_OF, percentile) / np.bincount(CLASS_OF)).astype(np.float32)
 
 
@@ -152,38 +136,26 @@ def _before_flop(tables: StrengthTables, hole: int, strength: Strength) -> None:
         own = tables.by_ranks[tables.ranker.rows[key & SHORT_RANKS]] + tables.by_suits[_suit_shape(key)]
         for place in range(_QUANTILES):
             theirs, band = tables.quantiles[place], _band((place + 0.5) / _QUANTILES)
-            strength.met[0, band] += 1 / _QUANTILES
-            strength.won[0, band] += (0.5 + own - theirs) / _QUANTILES
+            strength.met[band] += 1 / _QUANTILES
+            strength.won[band] += (0.5 + own - theirs) / _QUANTILES
             strength.traits[PERCENTILE] += (theirs < own) / _QUANTILES
         return
     start = 0
     for combo in range(1326):
         start += CLASS_OF[combo] * (COMBO_MASKS[combo] == hole)
-    for category in range(CATEGORIES):
-        for band in range(BANDS):
-            strength.met[category, band] = tables.met[start, category, band]
-            strength.won[category, band] = tables.won[start, category, band]
-    strength.start, strength.traits[PERCENTILE] = start, tables.percentiles[start]
+    for band in range(BANDS):
+        strength.met[band], strength.won[band] = tables.met[start, band], tables.won[start, band]
+    strength.traits[PERCENTILE] = tables.percentiles[start]
 
 
 @inlined
-def _opposing(ranker: Ranker, count: int, deck: Ints, hole: int, board: int) -> tuple[Ints, Ints, Ints, Floats]:
-    """Give the keys, masks, categories and weights of sampled holdings. Our own comes last, with no weight."""
-    keys, masks = np.empty(count + 1, np.int64), np.empty(count + 1, np.int64)
-    categories, weights = np.zeros(count + 1, np.int64), np.zeros(count + 1, np.float32)
-    seed = branch(hole, board)
-    dice = seeded(seed)
+def _opposing(ranker: Ranker, count: int, deck: Ints, hole: int, board: int) -> tuple[Ints, Ints]:
+    """Give the keys and masks of sampled holdings. Our own comes last."""
+    keys, masks, dice = np.empty(count + 1, np.int64), np.empty(count + 1, np.int64), seeded(branch(hole, board))
     for i in range(count):
-        if ranker.short_plo5:
-            dice, keys[i], masks[i] = draw_cards(dice, deck, 0, 5, ranker.keys)
-            weights[i] = 1
-        else:
-            categories[i] = category = _STRATA[i % len(_STRATA)]
-            combo = _BY_CATEGORY[_STARTS[category] + int(uniform(seed, i) * _SIZES[category])]
-            keys[i], masks[i] = COMBO_KEYS[combo], COMBO_MASKS[combo]
-            weights[i] = _STRATUM_WEIGHTS[category] * (masks[i] & (hole | board) == 0)
+        dice, keys[i], masks[i] = draw_cards(dice, deck, 0, 5 if ranker.short_plo5 else 2, ranker.keys)
     keys[count], masks[count] = key_of(hole, ranker.keys), hole
-    return keys, masks, categories, weights
+    return keys, masks
 
 
 @subroutine
@@ -204,7 +176,7 @@ def run_outs(ranker: Ranker, dice: State, deck: Ints, to_come: int, count: int) 
 def _after_flop(tables: StrengthTables, hole: int, board: int, street: int, strength: Strength) -> None:
     ranker, own, to_come = tables.ranker, tables.samples, 3 - street
     deck, board_key = cards_left(ranker.absent | hole | board), key_of(board, ranker.keys)
-    keys, masks, categories, weights = _opposing(ranker, own, deck, hole, board)
+    (keys, masks), weights = _opposing(ranker, own, deck, hole, board), np.empty(own + 1, np.float32)
     now, ranks = np.empty(own + 1, np.int16), np.empty(own + 1, np.int16)
     halves, dealt = np.zeros(own + 1, np.int16), np.zeros(own + 1, np.int16)
     beats, compared = np.zeros(own + 1, np.int16), np.zeros(own + 1, np.int16)
@@ -229,7 +201,7 @@ def _after_flop(tables: StrengthTables, hole: int, board: int, street: int, stre
     scores, below, total = np.empty(own + 1, np.float32), np.zeros(own + 1, np.float32), 0.0
     for i in range(own + 1):
         scores[i] = beats[i] / max(compared[i], 1) if to_come else now[i]
-        weights[i] *= dealt[i] > 0
+        weights[i] = dealt[i] > 0 and i < own
         total += weights[i]
     for other in range(own):
         half, score = np.float32(weights[other] / total / 2), scores[other]
@@ -237,8 +209,8 @@ def _after_flop(tables: StrengthTables, hole: int, board: int, street: int, stre
             below[i] += half * (np.float32(scores[i] > score) + np.float32(scores[i] >= score))
     for i in range(own):
         band, share = _band(below[i]), weights[i] / total
-        strength.met[categories[i], band] += share
-        strength.won[categories[i], band] += share * halves[i] / max(2 * dealt[i], 1)
+        strength.met[band] += share
+        strength.won[band] += share * halves[i] / max(2 * dealt[i], 1)
         strength.traits[AHEAD] += share * (int(now[own] > now[i]) + int(now[own] >= now[i])) / 2
     strength.traits[PERCENTILE] = below[own]
 
@@ -274,9 +246,8 @@ def assess(tables: StrengthTables, hole: int, board: int, street: int, strength:
         _after_flop(tables, hole, board, street, strength)
     else:
         _before_flop(tables, hole, strength)
-    for category in range(CATEGORIES):
-        for band in range(BANDS):
-            strength.traits[EQUITY] += strength.won[category, band]
+    for band in range(BANDS):
+        strength.traits[EQUITY] += strength.won[band]
     _describe_cards(hole, strength, _HOLDING)
     suit = _describe_cards(board, strength, _BOARD)
     for rank in range(13 if street else 0):  # This finds our best card of the board's longest suit.

@@ -6,7 +6,7 @@ The bot trains against those of the POOL, and never meets the UNSEEN in training
 from typing import NamedTuple
 
 from theread.bot.records import Strategy
-from theread.bot.state import CATEGORIES, FOLDED, RAISED, STEPS, HandState, raise_by
+from theread.bot.state import FOLDED, RAISED, STEPS, HandState, raise_by
 from theread.bot.strength import BANDS, EQUITY, NUTS, PERCENTILE, Strength
 from theread.engine.arrays import blank
 from theread.engine.betting import FOLDS, acts_last, depth, pot_after_call, to_call
@@ -47,9 +47,7 @@ def _equity(strategy: Strategy, state: HandState, strength: Strength) -> float:
     share = left = max(strategy.style[RESPECT] ** pressure, 0.03)
     equity = 0.0
     for band in range(BANDS - 1, -1, -1):
-        met = won = 0.0
-        for category in range(CATEGORIES):
-            met, won = met + strength.met[category, band], won + strength.won[category, band]
+        met, won = strength.met[band], strength.won[band]
         equity += won * min(left / met, 1.0) if met > 0 else 0.0
         left = max(left - met, 0.0)
     equity = 0.85 * equity / share + 0.15 * strength.traits[EQUITY]

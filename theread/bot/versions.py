@@ -12,10 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from theread.bot.layers import VERSION
 from theread.bot.records import TRAINED, Strategy
 from theread.bot.settings import (
-    ENTRY_NAMES,
     LAYERS,
     LIMIT_NAMES,
     LIMITS,
@@ -23,13 +21,14 @@ from theread.bot.settings import (
     Params,
     dials_of,
     params_text,
-    places_of,
     read_params,
+    sizes_of,
 )
 from theread.bot.strength import StrengthTables, strength_tables
 from theread.engine.arrays import Floats, blank
 
 Layer = Mapping[str, Floats]
+_FEATURES = {"holdem": 2, "short-plo5": 1}  # Weights that were made for another version of the inputs are refused.
 _LARGEST_FILE = 4_000_000  # This is in bytes, unpacked. A layer takes under 100 KB.
 
 
@@ -52,7 +51,9 @@ class Bot:
     @property
     def name(self) -> str:
         """It changes with any setting or weight."""
-        content = self.strategy().tobytes() + _made_for(self.params).encode()
+        content = (
+            self.strategy().tobytes() + json.dumps([_made_for(self.params, self.game), self.params[self.game]]).encode()
+        )
         return f"bot-{blake2b(content, digest_size=4).hexdigest()}"
 
     def only(self, layers: Collection[str]) -> "Bot":
@@ -61,12 +62,11 @@ class Bot:
     def strategy(self) -> Strategy:
         strategy = blank(Strategy)
         strategy.on[:] = [layer in self.layers and (layer not in TRAINED or layer in self.trained) for layer in LAYERS]
-        strategy.dials[:] = dials_of(self.params, self.game)
-        for name in ("sizes", *LIMIT_NAMES):
+        strategy.sizes[:], strategy.residual = sizes_of(self.params, self.game), self.game == "holdem"
+        if self.game == "short-plo5":
+            strategy.dials[:] = dials_of(self.params)
+        for name in LIMIT_NAMES:
             strategy[name] = self.params[name]
-        strategy.order[:] = places_of(self.params)
-        for name in ("opens", *ENTRY_NAMES):
-            strategy[name] = self.params["entry"][name]
         for layer in self.trained.values():
             for name, values in layer.items():
                 strategy[name] = values
@@ -79,7 +79,7 @@ def load_bot(game: str, folder: Path = SHIPPED) -> Bot:
     for layer in TRAINED:
         path = folder / f"{game}-{layer}.npz"
         try:
-            trained[layer] = _read_layer(path, layer, params)
+            trained[layer] = _read_layer(path, layer, _made_for(params, game))
         except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
             damaged[layer] = f"{path.name} cannot be used: {getattr(error, 'strerror', None) or error}"
     return Bot(game, params, trained, damaged)
@@ -94,7 +94,9 @@ def save_bot(bot: Bot, folder: Path) -> None:
     for layer in TRAINED:
         path, packed = folder / f"{bot.game}-{layer}.npz", io.BytesIO()
         if layer in bot.trained:
-            np.savez_compressed(packed, allow_pickle=False, made_for=_made_for(bot.params), **bot.trained[layer])
+            np.savez_compressed(
+                packed, allow_pickle=False, made_for=_made_for(bot.params, bot.game), **bot.trained[layer]
+            )
             write_whole(path, packed.getvalue())
         else:
             path.unlink(missing_ok=True)
@@ -109,18 +111,18 @@ def write_whole(path: Path, content: bytes) -> None:
     draft.replace(path)
 
 
-def _made_for(params: Params) -> str:
-    return json.dumps({"features": VERSION, "samples": params["samples"], "sizes": [float(s) for s in params["sizes"]]})
+def _made_for(params: Params, game: str) -> str:
+    return json.dumps({"features": _FEATURES[game], "samples": params["samples"], "sizes": sizes_of(params, game)})
 
 
-def _read_layer(path: Path, layer: str, params: Params) -> Layer:
+def _read_layer(path: Path, layer: str, made_for: str) -> Layer:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > _LARGEST_FILE:
             raise ValueError("it is too large")
         if archive.testzip():
             raise ValueError("its checksum is wrong")
     with np.load(path) as stored:
-        if str(stored["made_for"]) != _made_for(params):
+        if str(stored["made_for"]) != made_for:
             raise ValueError("it was trained with other features, samples or sizes")
         weights = {name: stored[name].astype(np.float32) for name in TRAINED[layer]}
     for name, values in weights.items():

@@ -64,13 +64,13 @@ def untilted(parts: Parts, seats: Seats, who: Floats) -> Untilted:
     priors[widths == 1326] = possible(firsts[widths == 1326])
     priors[widths == 169, :169] = class_counts(possible(firsts[widths == 169]))
     starts = np.append(np.flatnonzero(rows["first"]), len(rows))
-    found = _prepare(parts, starts, rows["inputs"].copy(), boards, legal, combos, widths, who)
+    found = logits_of(parts, starts, rows["inputs"].copy(), boards, legal, combos, widths, who)
     actions, situations = rows["action"].astype(np.int64), rows["kind"].astype(np.int64) // VARIANTS
     return Untilted(starts, *found, priors, widths, legal, actions, situations, parts.slip)
 
 
 @kernel
-def _prepare(
+def logits_of(
     parts: Parts, starts: Ints, inputs: Bytes, boards: Ints, legal: Bools, combos: Ints, widths: Ints, who: Floats
 ) -> tuple[Ints, Floats, NDArray[np.uint16]]:
     offsets, kinds = np.zeros(len(inputs) + 1, dtype=np.int64), np.empty((len(inputs), 1326), dtype=np.uint16)
@@ -164,15 +164,20 @@ def log_likelihoods(data: Untilted, tilts: Floats, tilts_of: Ints, scored: bool)
     return found, scores
 
 
-@cache
-def _precision(familiar: bool) -> Weights:
+def tilt_covariance(familiar: bool) -> Weights:
+    """Give the prior's, over the tilts laid out flat."""
     early = np.arange(len(SITUATIONS)) < PREFLOP_SITUATIONS
     factors = []
     for habit, places in _HABITS:
         before, after, alone = (1e-3,) * 3 if familiar and habit == "sharpness" else SPREADS[habit]
         for spread in (before * early, after * ~early, *alone * np.eye(len(early))):
             factors.append(np.outer(spread, np.isin(np.arange(TILT_SHAPE[1]), places)).ravel())
-    return np.asarray(np.linalg.inv(np.transpose(factors) @ np.array(factors)), dtype=np.float64)
+    return np.asarray(np.transpose(factors) @ np.array(factors), dtype=np.float64)
+
+
+@cache
+def _precision(familiar: bool) -> Weights:
+    return np.asarray(np.linalg.inv(tilt_covariance(familiar)), dtype=np.float64)
 
 
 def most_probable_tilts(data: Untilted, bases: Floats, base_of: Ints, familiar: bool) -> Weights:

@@ -14,7 +14,8 @@ from theread.ranges.learned.corpus import ANONYMOUS, HELD_OUT, Corpus, hand_mark
 
 Part: TypeAlias = Literal["training", "validation", "test"]
 PARTS: tuple[Part, ...] = get_args(Part)
-_BY_LOT: dict[int, Part] = {0: "test", 1: "validation"}  # of ten lots
+TEST_LOT = 0  # There are ten lots.
+_BY_LOT: dict[int, Part] = {TEST_LOT: "test", 1: "validation"}
 CROWD = 1000  # Players are set apart only at a site with so many names, where none of them is missed.
 
 

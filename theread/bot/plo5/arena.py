@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from theread.bot.deals import STACK, Deals, count_luck, pay_out, states_for
+from theread.bot.deals import BIG_BLIND, CHIP, STACK, Deals, count_luck, open_table, pay_out
+from theread.bot.experience import EXPERIENCE, explore, set_targets
 from theread.bot.layers import decide
-from theread.bot.records import ACTIONS, FEATURES, ILLEGAL, Strategy, Working
-from theread.bot.state import SITUATIONS, HandState, note
+from theread.bot.plo5.rules import weigh
+from theread.bot.records import Strategy, Working
+from theread.bot.state import SITUATIONS, HandState, note, opening_state
 from theread.bot.strength import StrengthTables, assess
 from theread.bot.styles import play_style
 from theread.bot.versions import Bot
@@ -15,45 +17,12 @@ from theread.engine.arrays import Floats, Ints, Records, Weights, blank
 from theread.engine.betting import NOBODY, act, betting_over, next_street
 from theread.engine.draws import branch, uniform
 from theread.engine.jit import inlined, kernel, subroutine
+from theread.poker.positions import seat_positions
 
-# A hand's results are its net without all-in luck, its net without the luck of any street, and the rival's kind.
-NET, SKILL, KIND = range(3)
+GAME = "short-plo5"
+RESULT, KIND = range(2)  # A hand gives its net without the luck of any street, and the rival's kind.
 OPENING, PLAYED, START, FORK = range(4)  # A kernel works in these four states.
-# A row of experience is the features and then these. Money is in big blinds; the worth is what the policy expected.
-ACTION, POT, HELD, LUCK, WORTH, EXPLORED, WHOSE, TARGET, EXPERIENCE = range(FEATURES, FEATURES + 9)
-_TRACE = 0.8  # This is λ: a decision's target is this much the next one's, and the rest what the policy then expected.
 _NO_EXPERIENCE = np.zeros((0, EXPERIENCE), dtype=np.float32)
-
-
-@inlined
-def _explore(state: HandState, working: Working, row: Floats, rate: float, seed: int) -> float:
-    """Now and then take any legal action but a fold, whose value is known, and fill a row of experience."""
-    action, worth = working.choice, 0.0
-    for each in range(ACTIONS):
-        worth += working.probabilities[each] * working.scores[each]
-    tries = 0
-    while uniform(seed, 5) < rate and (tries == 0 or working.amounts[action] == ILLEGAL):
-        action, tries = 1 + branch(seed, 6 + tries) % (ACTIONS - 1), tries + 1
-    for i in range(FEATURES):
-        row[i] = working.inputs[i]
-    blind, seat = state.big_blind, state.actor
-    row[ACTION], row[POT], row[WORTH], row[WHOSE] = action, working.pot / blind, worth * working.pot / blind, seat
-    row[HELD], row[LUCK], row[EXPLORED] = state.stacks[seat] / blind, state.luck[seat] / blind, action != working.choice
-    return float(working.amounts[action])
-
-
-@inlined
-def _set_targets(state: HandState, experience: Floats) -> None:
-    """This is Watkins's Q(λ), with each street's luck taken out."""
-    for seat in range(state.seats):
-        ahead, luck, trace = state.stacks[seat] / state.big_blind, state.luck[seat] / state.big_blind, 1.0
-        expected = 0.0
-        for step in range(len(experience) - 1, -1, -1):
-            row = experience[step]
-            if row[WHOSE] == seat:
-                ahead = trace * (ahead - luck + row[LUCK]) + (1 - trace) * expected
-                row[TARGET] = (ahead - row[HELD]) / row[POT]
-                luck, trace, expected = row[LUCK], _TRACE * (1 - row[EXPLORED]), row[HELD] + row[WORTH]
 
 
 @inlined
@@ -102,10 +71,11 @@ def play_on(
         if strategies[player].styled:
             amount = play_style(strategies[player], state, strength, dice)
         else:
-            amount = decide(strategies[player], state, strength, working, uniform(dice, 0))
+            weigh(strategies[player], state, strength, working)
+            amount = decide(strategies[player], working, uniform(dice, 0))
             kind = working.kind if seat == hero else kind
             if player == 0 and rows < len(experience):
-                amount, rows = _explore(state, working, experience[rows], rate, dice), rows + 1
+                amount, rows = explore(state, working, 0, experience[rows], rate, dice), rows + 1
         if state.steps == stop:
             return rows, kind
         note(state, amount)
@@ -120,9 +90,9 @@ def duel(
     tables: StrengthTables, strategies: Records, players: Ints, deals: Deals, states: Records, working: Working,
     counts: Floats, experience: Floats, rate: float,
 ) -> tuple[Weights, int]:  # fmt: skip
-    """Play each deal once from each seat. Give player 0's [deal, seat, NET to KIND], and the rows of experience."""
+    """Play each deal once from each seat. Give player 0's [deal, seat, RESULT or KIND], and the rows of experience."""
     opening, state, rows = states[OPENING], states[PLAYED], 0
-    results, to_the_end = np.empty((len(deals.seeds), opening.seats, 3)), -opening.seats
+    results, to_the_end = np.empty((len(deals.seeds), opening.seats, 2)), -opening.seats
     for deal in range(len(deals.seeds)):
         for hero in range(opening.seats):
             copy_state(states, OPENING, PLAYED)
@@ -132,11 +102,17 @@ def duel(
                 experience[rows:], rate,
             )  # fmt: skip
             trade_counts(state, counts, hero, False)
-            _set_targets(state, experience[rows : rows + added])
+            set_targets(state, experience[rows : rows + added])
             net, rows = state.stacks[hero] - opening.stacks[hero] - opening.matched[hero], rows + added
-            results[deal, hero, NET], results[deal, hero, KIND] = net / state.big_blind, kind
-            results[deal, hero, SKILL] = (net - state.luck[hero]) / state.big_blind
+            results[deal, hero, RESULT], results[deal, hero, KIND] = (net - state.luck[hero]) / state.big_blind, kind
     return results, rows
+
+
+def states_for(stacks: list[int]) -> Records:
+    """Give the opening state, and three more for the kernels to work in."""
+    states = np.zeros(4, HandState.dtype)
+    states[OPENING] = opening_state(open_table(GAME, stacks), seat_positions(2), BIG_BLIND, CHIP)
+    return states
 
 
 def stack_of(strategies: Sequence[Strategy]) -> Records:
@@ -146,15 +122,15 @@ def stack_of(strategies: Sequence[Strategy]) -> Records:
     return stacked
 
 
-def strangers(seats: int) -> Floats:
+def strangers() -> Floats:
     """Give the counts of players who have not met."""
-    return np.zeros((seats, SITUATIONS, 3), dtype=np.float32)
+    return np.zeros((2, SITUATIONS, 3), dtype=np.float32)
 
 
 def contest(
     bot: Bot, strategies: Records, players: Sequence[int], deals: Deals, counts: Floats | None = None
 ) -> Weights:
-    """Give [deal, seat, NET to KIND] for the first of the players, at 100 big blinds in the game of ``bot``."""
-    seats, order = len(players), np.array(players, dtype=np.int64)
-    states, counts = states_for(bot.game, [STACK] * seats), strangers(seats) if counts is None else counts
+    """Give [deal, seat, RESULT or KIND] for the first of two players, at 100 big blinds."""
+    order, states = np.array(players, dtype=np.int64), states_for([STACK] * 2)
+    counts = strangers() if counts is None else counts
     return duel(bot.tables, strategies, order, deals, states, blank(Working), counts, _NO_EXPERIENCE, 0.0)[0]
