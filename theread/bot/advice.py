@@ -5,20 +5,26 @@ from math import log
 from typing import NamedTuple
 
 from theread.bot.play import Play
-from theread.bot.records import ACTIONS, CALL, CORRECTION, FOLD, ILLEGAL, OPEN_LIMP, Q_NET, RULES, Working
+from theread.bot.records import ACTIONS, CALL, CORRECTION, FOLD, ILLEGAL, Q_NET, RULES, Working
 from theread.bot.seated import SeatedBot
-from theread.bot.settings import KINDS, LIMITS, MOST_SEATS
+from theread.bot.settings import LIMITS, MOST_SEATS
 from theread.engine.combos import card_mask
+from theread.grading.situation import NoValueError, situation_at
+from theread.grading.values import action_values, added_by
 from theread.poker import cards
 from theread.poker.games import GAMES
 from theread.poker.hand import BOARD_CARDS, DECISIONS, Action, Hand
-from theread.poker.table import Table
+from theread.poker.unfinished import Choice
+from theread.poker.view import decisions
+from theread.ranges.learned.model import LearnedModel
+from theread.solver.tree import Rake
+from theread.tournaments.standing import Standing
 
-_LEAST_MISS = 0.2  # An open limp, or a hand just outside the share, is still charged this much.
+_CHOICES: dict[str, Choice] = {"fold": "fold", "check": "call", "call": "call", "bet": "raise", "raise": "raise"}
 
 
 class ScoredAction(NamedTuple):
-    """A legal action. Scores are big blinds gained over folding, or None where a layer did not answer."""
+    """A legal action. Scores are big blinds gained over folding, or None where a layer has no say."""
 
     action: str  # "fold", "check", "call", "bet" or "raise"
     to: float  # This is the call, or the total of a bet or raise, in big blinds.
@@ -27,7 +33,6 @@ class ScoredAction(NamedTuple):
     q_net: float | None
     correction: float | None  # This is what the correction adds.
     score: float
-    ruled_out: str | None  # Given a reason, the score is capped below the choice's.
 
 
 class Advice(NamedTuple):
@@ -36,43 +41,62 @@ class Advice(NamedTuple):
     street: int
     played: str
     options: list[ScoredAction]
-    choice: int  # This option has the best score.
-    nearest: int  # This option is the most like what was played.
-    ev_difference: float  # The choice scores so many big blinds above what was played.
+    choice: int  # This is the likeliest option of the likeliest kind.
+    nearest: int | None  # This option is the most like what was played, if the bot has one of that kind.
     pot: float
-    equity: float  # It is against the ranges that the rules layer gives everyone still in.
-    kind: str  # The bot used its settings for this kind of opponent.
 
     @property
     def agrees(self) -> bool:
         """Say whether they agree to fold, to check or call, or to bet or raise, whatever the size."""
         return self.options[self.choice].action == self.played
 
+    @property
+    def score_gap(self) -> float:
+        """Give what the bot's own scores say that its choice gains over what was played."""
+        return self.options[self.choice].score - (0.0 if self.nearest is None else self.options[self.nearest].score)
+
 
 def plays(hand: Hand) -> bool:
     return LIMITS.get(hand.game) is hand.limit and len(hand.seats) <= MOST_SEATS[hand.game] and hand.big_blind > 0
 
 
-def advise(seated: SeatedBot, hand: Hand) -> Iterator[Advice]:
+def advise(seated: SeatedBot, hand: Hand, only: int | None = None) -> Iterator[Advice]:
     """Advise at each decision with known cards and one board, in a hand that the bot `plays`. It knows no one."""
     play = Play(hand)
     table, holes = play.table, [cards.known(seat.cards) for seat in hand.seats]
     for action in hand.actions[len(table.actions) :]:
-        if action.kind in DECISIONS:
+        if action.kind in DECISIONS and only in (None, play.state.steps):
             hole = holes[action.seat]
             known = len({*hole, *play.board}) == GAMES[hand.game].hole_cards + BOARD_CARDS[table.street]
             if known and len(table.boards) == 1 and table.live > 1 and table.pot:
                 play.turn_to(action.seat)
                 seated.decide(play, card_mask(hole), 0.0)
-                yield _advice(play.state.steps, action, table, hand.big_blind, seated)
+                yield _advice(play, action, seated.working)
         play.apply(action)
 
 
-def _advice(index: int, action: Action, table: Table, big_blind: int, seated: SeatedBot) -> Advice:
-    working, kind = seated.working, KINDS[seated.working.kind]
-    weight = float(working.trust) * seated.bot.params[seated.bot.game][kind]["correction_weight"]
-    corrections = working.correction.tolist()
-    amounts, ran, pot = working.amounts.tolist(), working.ran.tolist(), float(working.pot) / big_blind
+def cost_of(hand: Hand, advice: Advice, model: LearnedModel, rake: Rake, standing: Standing | None) -> float | None:
+    """Give what the play lost by the grader's count, less what the bot's kind of action loses at its best size.
+
+    It is below 0 where the bot is the one that errs, and None where the grader has no value. A loss that the grader
+    calls unclear counts as none.
+    """
+    made = decisions(hand)
+    try:
+        situation = situation_at(hand, advice.decision, model, rake, decisions=made, standing=standing)
+        values = action_values(situation, model, added_by(made[advice.decision]))
+        other = values.of_kind(_CHOICES[advice.options[advice.choice].action])
+    except (NoValueError, KeyError):
+        return None
+    assert values.chosen
+    played, instead = (grade.loss * (grade.verdict != "unclear") for grade in map(values.grade, (values.chosen, other)))
+    return played - instead
+
+
+def _advice(play: Play, action: Action, working: Working) -> Advice:
+    table, blind = play.table, play.hand.big_blind
+    weight, corrections = float(working.trust * working.correction_weight), working.correction.tolist()
+    amounts, ran, pot = working.amounts.tolist(), working.ran.tolist(), float(working.pot) / blind
     legal = [slot for slot in range(ACTIONS) if amounts[slot] != ILLEGAL]
     scores, rules, q = working.scores.tolist(), working.rules.tolist(), working.q.tolist()
     folding = scores[FOLD] if FOLD in legal else 0.0  # The correction moves a fold's score too.
@@ -81,44 +105,18 @@ def _advice(index: int, action: Action, table: Table, big_blind: int, seated: Se
     options = [
         ScoredAction(
             names[min(slot, 2)],
-            max(amounts[slot] + bet * (slot > CALL), 0) / big_blind,
+            max(amounts[slot] + bet * (slot > CALL), 0) / blind,
             float(working.probabilities[slot]),
             rules[slot] * pot if ran[RULES] else None,
-            q[slot] * pot if ran[Q_NET] else None,
-            (weight * corrections[slot] - folding) * pot if ran[CORRECTION] else None,
+            q[slot] * pot if ran[Q_NET] and working.q_weight else None,
+            (weight * corrections[slot] - folding) * pot if ran[CORRECTION] and weight else None,
             (scores[slot] - folding) * pot,
-            _why_not(working, slot),
         )
         for slot in legal
     ]
-    choice = max((place for place, o in enumerate(options) if not o.ruled_out), key=lambda place: options[place].score)
-    for place, slot in enumerate(legal):
-        if options[place].ruled_out:
-            charge = seated.bot.params["entry"]["charge"] * _miss(working, slot) * amounts[slot] / big_blind
-            options[place] = options[place]._replace(score=min(options[place].score, options[choice].score - charge))
+    kind = max(names, key=lambda name: sum(option.probability for option in options if option.action == name))
+    choice = max(range(len(options)), key=lambda place: (options[place].action == kind, options[place].probability))
     played = names[0 if action.kind == "fold" else 1 if action.kind in ("check", "call") else 2]
-    alike = [place for place, option in enumerate(options) if option.action == played] or [legal.index(CALL)]
-    nearest = min(alike, key=lambda place: abs(log((max(amounts[legal[place]], 0) + 1) / (action.amount + 1))))
-    difference = options[choice].score - (0.0 if played == "fold" else options[nearest].score)
-    return Advice(
-        index, action.seat, table.street, played, options, choice, nearest, max(difference, 0.0), pot,
-        float(working.equity), kind,
-    )  # fmt: skip
-
-
-def _share(working: Working, slot: int) -> float:
-    return working.calling if slot == CALL else working.raising
-
-
-def _miss(working: Working, slot: int) -> float:
-    """Say how far the hand lies outside the share that may take this action, up to 1."""
-    return max(1 - _share(working, slot) / float(working.place), _LEAST_MISS)
-
-
-def _why_not(working: Working, slot: int) -> str | None:
-    if not working.ruled_out[slot]:
-        return None
-    if working.ruled_out[slot] == OPEN_LIMP:
-        return "it never open-limps"
-    verb, share = "calls" if slot == CALL else "raises", _share(working, slot)
-    return f"here it {verb} only with the best {share:.1%} of starting hands, and this one ranks at {working.place:.1%}"
+    alike = [place for place, option in enumerate(options) if option.action == played]
+    nearest = min(alike, key=lambda at: abs(log((max(amounts[legal[at]], 0) + 1) / (action.amount + 1))), default=None)
+    return Advice(int(play.state.steps), action.seat, table.street, played, options, choice, nearest, table.pot / blind)

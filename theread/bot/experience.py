@@ -1,4 +1,4 @@
-"""What the networks learn from: decisions that were played with their results, and decisions with every action valued."""
+"""What the networks learn from: decisions as they were played, and decisions with every action valued."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,6 @@ from theread.engine.jit import kernel
 ACTION, POT, HELD, LUCK, WORTH, EXPLORED, WHOSE, START, TARGET, EXPERIENCE = range(FEATURES, FEATURES + 10)
 # A valued row is the correction's inputs, the pot, the scores, and each action's value (NaN if it has none).
 VALUED_POT, SCORES, RESULTS, VALUED = INPUTS, INPUTS + 1, INPUTS + 1 + ACTIONS, INPUTS + 1 + 2 * ACTIONS
-_TRACE = 0.8  # This is λ: a decision's target is this much the next one's, and the rest what the policy then expected.
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,11 @@ def explore(state: HandState, working: Working, residual: int, row: Floats, rate
 
 
 @kernel
-def set_targets(state: HandState, experience: Floats) -> None:
-    """This is Watkins's Q(λ), with each street's luck taken out. The hand is over, and its pots are paid."""
+def set_targets(state: HandState, experience: Floats, kept: float) -> None:
+    """This is Watkins's Q(λ), with each street's luck taken out. The hand is over, and its pots are paid.
+
+    A decision's target is the ``kept`` share of the next one's, and the rest what the policy then expected.
+    """
     for seat in range(state.seats):
         ahead, luck, trace = state.stacks[seat] / state.big_blind, state.luck[seat] / state.big_blind, 1.0
         expected = 0.0
@@ -61,4 +63,4 @@ def set_targets(state: HandState, experience: Floats) -> None:
             if row[WHOSE] == seat:
                 ahead = trace * (ahead - luck + row[LUCK]) + (1 - trace) * expected
                 row[TARGET] = (ahead - row[HELD]) / row[POT] - row[START]
-                luck, trace, expected = row[LUCK], _TRACE * (1 - row[EXPLORED]), row[HELD] + row[WORTH]
+                luck, trace, expected = row[LUCK], kept * (1 - row[EXPLORED]), row[HELD] + row[WORTH]

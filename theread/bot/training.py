@@ -6,8 +6,20 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from theread.bot.layers import AT, run_correction, run_q_net
-from theread.bot.records import ACTIONS, FEATURES, INPUTS, MEMBERS, NARROW, OUTPUTS, SMALL, WIDE, Strategy, Working
+from theread.bot.layers import run_correction, run_q_net
+from theread.bot.records import (
+    ACTIONS,
+    AGGRESSION,
+    FEATURES,
+    INPUTS,
+    MEMBERS,
+    NARROW,
+    OUTPUTS,
+    SMALL,
+    WIDE,
+    Strategy,
+    Working,
+)
 from theread.bot.training_data import Columns
 from theread.bot.versions import Layer
 from theread.engine.arrays import Floats, blank
@@ -20,6 +32,7 @@ def train_q_net(data: Columns, start: Layer | None, epochs: int, seed: int) -> t
     torch.manual_seed(seed)
     linears = [nn.Linear(FEATURES, WIDE), nn.Linear(WIDE, NARROW), nn.Linear(NARROW, OUTPUTS)]
     net, names = nn.Sequential(linears[0], nn.ReLU(), linears[1], nn.ReLU(), linears[2]), ("first", "second", "third")
+    linears[2].weight.data *= 0.1  # It starts close to adding nothing.
     for name, linear in zip(names, linears, strict=True):
         if start:
             linear.weight.data, linear.bias.data = (
@@ -36,13 +49,13 @@ def train_q_net(data: Columns, start: Layer | None, epochs: int, seed: int) -> t
     error = _descend(net.parameters(), loss, len(x), epochs, 1024, 2e-3 if start else 4e-3, 0.02)
     layer = {name: _matrix(linear) for name, linear in zip(names, linears, strict=True)}
     # The very highest rates are flukes of a few hands, and taught it next to nothing.
-    layer["wildest"] = np.quantile(data["features"][::7, AT.rival_aggression].astype(np.float32), [0.999]).astype(
+    layer["wildest"] = np.quantile(data["features"][::7, AGGRESSION].astype(np.float32), [0.999]).astype(
         np.float32
     )
     return layer, {"loss": error, "parity": parity("q", layer, net, data["features"])}
 
 
-def train_correction(data: Columns, seed: int) -> tuple[Layer, dict[str, float]]:
+def train_correction(data: Columns, epochs: int, seed: int) -> tuple[Layer, dict[str, float]]:
     """Only the differences between a decision's actions matter, and those are far less noisy than their level."""
     torch.manual_seed(seed)
     x, errors = torch.from_numpy(data["features"]).float(), torch.from_numpy(data["results"] - data["scores"])
@@ -61,6 +74,7 @@ def train_correction(data: Columns, seed: int) -> tuple[Layer, dict[str, float]]
     left = centred(errors - design @ ridge[:, :ACTIONS], legal)
 
     hidden, heads = nn.Linear(INPUTS, MEMBERS * SMALL), nn.Parameter(torch.zeros(MEMBERS, SMALL, OUTPUTS))
+    hidden.weight.data *= x.abs().amax(dim=0) > 0  # An input that it never sees vary must have no effect.
     resampled = torch.poisson(torch.ones(MEMBERS, len(x))) * weights  # Each network has its own bootstrap sample.
 
     def members(inputs: Tensor) -> Tensor:
@@ -71,7 +85,7 @@ def train_correction(data: Columns, seed: int) -> tuple[Layer, dict[str, float]]
         misses = centred(members(x[rows])[:, :, :ACTIONS], legal[rows]) - left[rows]
         return torch.mean(resampled[:, rows] * (misses**2).sum(-1))
 
-    error = _descend([*hidden.parameters(), heads], loss, len(x), 4, 512, 2e-3, 0.3)
+    error = _descend([*hidden.parameters(), heads], loss, len(x), epochs, 512, 2e-3, 0.3)
     mean = torch.cat([heads.detach().reshape(-1, OUTPUTS) / MEMBERS, torch.zeros(1, OUTPUTS)])
     layer = {"ridge": ridge.numpy(), "hidden": _matrix(hidden), "heads": mean.numpy()}
     gap = parity("correction", layer, lambda v: v @ ridge[:-1] + ridge[-1] + members(v).mean(0), data["features"])

@@ -158,8 +158,8 @@ def learn(
 
         if not (folder / "params.json").exists():
             params = read_params()
-            for plan in params["learning"].values():
-                plan |= {name: max(round(scale * plan[name]), 1) for name in SCALED}
+            for key, plan in params["learning"].items():
+                plan |= {name: max(round(scale * plan[name]), 1) for name in SCALED[key]}
             write_whole(folder / "params.json", params_text(params).encode())
         mapper = partial(in_order, workers=scheduler or worker_count(workers))
         found = {

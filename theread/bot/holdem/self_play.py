@@ -43,6 +43,7 @@ _SOLVED_HANDS = 36  # Spots for the solver come from sittings of so many.
 _CROWDED = 0.15  # This share of the sittings has three seats or more. They take several times as long.
 _DEPTHS = (100, 100, 100, 100, 30, 200)
 _CLONES, _ITSELF = 0.55, 0.05  # These shares of the opponents are clones and past versions, and the rest are styles.
+_TRACE = 0.4  # The λ of its Q(λ) is low, since the rules average over a whole range and a result is of one hand.
 _HOLDINGS_A_SOLVE = 40
 _ALIKE = 1.15  # An action of the solver's stands for one of the bot's within this factor.
 _SOLVES_A_DEAL = 0.1  # The correction's gate has so many for each deal of the other gates.
@@ -62,7 +63,7 @@ class _Explorer(SeatedBot):
     def look_back(self, play: Play, shown: list[int], net: float) -> None:
         super().look_back(play, shown, 0.0)  # What exploring loses must not cost it its nerve.
         if self._rows:
-            set_targets(play.state, rows := np.array(self._rows))
+            set_targets(play.state, rows := np.array(self._rows), _TRACE)
             self._found.append(for_q_net(rows))
         self._rows = []
 
@@ -148,7 +149,7 @@ def gains(candidate: Bot, champion: Bot, past: Sequence[Bot], deals: int, stream
 
 
 def solver_gains(candidate: Bot, champion: Bot, past: Sequence[Bot], deals: int, stream: Sequence[int]) -> Weights:
-    """Give what the solver says that the candidate's play gains in each of some fresh spots, in big blinds.
+    """Give what the solver says that the candidate's correction gains in each of some fresh spots, in big blinds.
 
     Play cannot judge the correction, which counts only while the bot knows nothing of its opponents or is losing.
     """
@@ -156,10 +157,11 @@ def solver_gains(candidate: Bot, champion: Bot, past: Sequence[Bot], deals: int,
 
     def compare(play: Play, holes: Ints, workings: Records, results: Weights) -> None:
         ours, theirs = judged.consider(play, holes)["probabilities"], workings["probabilities"]
-        worth = [np.nansum(each * results, axis=1) / (each * ~np.isnan(results)).sum(axis=1) for each in (ours, theirs)]
-        found.append(float(np.nanmean(worth[0] - worth[1]) * workings["pot"][0] / play.hand.big_blind))
+        valued = [(each + 1e-300) * ~np.isnan(results) for each in (ours, theirs)]
+        worth = [np.nansum(each * results, axis=1) / each.sum(axis=1) for each in valued]
+        found.append(float(np.mean(worth[0] - worth[1]) * workings["pot"][0] / play.hand.big_blind))
 
-    pupil = _Pupil(champion, rng, compare)
+    pupil = _Pupil(candidate.only(set(candidate.layers) - {"correction"}), rng, compare)
     for _ in _hands((), lambda: pupil, _SOLVED_HANDS, (GATES, *stream)):
         if len(found) >= max(_SOLVES_A_DEAL * deals, 2):
             break
@@ -167,7 +169,7 @@ def solver_gains(candidate: Bot, champion: Bot, past: Sequence[Bot], deals: int,
 
 
 def _hands(past: Sequence[Bot], learner: Callable[[], Chair], hands: int, stream: Sequence[int]) -> Iterator[float]:
-    """Yield the learner's result for each deal, at one table after another."""
+    """Yield the learner's result for each deal, at one table after another. It is scaled to two hands."""
     rng, tables = np.random.default_rng(stream), 0
     while True:
         seats = int(rng.choice([3, 4, 5, 6, 6, 6, 7, 8, 9])) if rng.random() < _CROWDED else 2
@@ -175,7 +177,7 @@ def _hands(past: Sequence[Bot], learner: Callable[[], Chair], hands: int, stream
         sitting, tables = Sitting("holdem", [chairs] * seats, int(rng.choice(_DEPTHS)) * BIG_BLIND), tables + 1
         deals = deal("holdem", seats, hands // seats, *stream, 0, tables)
         for index in range(len(deals.seeds)):
-            yield sum(sitting.play_hand(deals, index, hero).result for hero in range(seats))
+            yield 2 * sum(sitting.play_hand(deals, index, hero).result for hero in range(seats)) / seats
 
 
 def _opponent(past: Sequence[Bot], seats: int, rng: np.random.Generator) -> Chair:

@@ -22,6 +22,7 @@ from theread.poker.positions import seat_positions
 GAME = "short-plo5"
 RESULT, KIND = range(2)  # A hand gives its net without the luck of any street, and the rival's kind.
 OPENING, PLAYED, START, FORK = range(4)  # A kernel works in these four states.
+_TRACE = 0.8  # This is the λ of its Q(λ).
 _NO_EXPERIENCE = np.zeros((0, EXPERIENCE), dtype=np.float32)
 
 
@@ -102,7 +103,7 @@ def duel(
                 experience[rows:], rate,
             )  # fmt: skip
             trade_counts(state, counts, hero, False)
-            set_targets(state, experience[rows : rows + added])
+            set_targets(state, experience[rows : rows + added], _TRACE)
             net, rows = state.stacks[hero] - opening.stacks[hero] - opening.matched[hero], rows + added
             results[deal, hero, RESULT], results[deal, hero, KIND] = (net - state.luck[hero]) / state.big_blind, kind
     return results, rows
