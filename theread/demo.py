@@ -9,6 +9,8 @@ from theread.grading.answers import record_simulated_answers
 from theread.hands.importing import import_files, import_table
 from theread.progress import Progress
 
+_ASKED = 1000  # The bot is asked about so many of the hands, and its page offers the rest.
+
 
 def load_samples(db: Engine, progress: Progress) -> None:
     """Store all that the dashboard needs in order to open."""
@@ -24,7 +26,7 @@ def load_samples(db: Engine, progress: Progress) -> None:
 def study_samples(db: Engine, progress: Progress) -> None:
     """Do what the pages would otherwise offer to start. The first time, most of this is spent compiling."""
     from theread.audit.report import ensure_audit
-    from theread.bot.replay import replay_bot
+    from theread.bot.replay import coverage, replay_bot
     from theread.bot.versions import shipped_bots
     from theread.grading.samples import value_hands
     from theread.hands.filters import Filters
@@ -36,5 +38,5 @@ def study_samples(db: Engine, progress: Progress) -> None:
         fit(db, progress=progress)
     value_hands(db, Filters(), workers=default_workers(), progress=progress)
     ensure_audit(db, progress)
-    replay_bot(db, shipped_bots(), progress=progress)
+    replay_bot(db, shipped_bots(), default_workers(), progress, max(_ASKED - coverage(db).done, 0))
     replay(db, progress=progress)

@@ -6,38 +6,35 @@ import streamlit as st
 
 from theread.bot.advice import Advice, ScoredAction
 from theread.bot.replay import advice_at
-from theread.dashboard.widgets.blocks import list_html, minus, note, notice, section, tag_html
+from theread.dashboard import data
+from theread.dashboard.widgets.blocks import list_html, minus, note, section, tag_html
+from theread.grading.options import LEAST_MARGIN, MARGIN
+from theread.poker.games import HOLDEM
 from theread.poker.hand import Hand
 
-PREFLOP_CAUTION = (
-    "Before the flop at three seats or more, the bot keeps to rule-of-thumb ranges, not a solver's. Within them it "
-    "calls where a strong player would often raise, and it overstates what a marginal hand gains by playing."
-)
-_TITLES = ("Action", "Rules", "Q-net", "Correction", "Score", "Chance")
+_LAYERS = {"Rules": "rules", "Q-net": "q_net", "Correction": "correction", "Score": "score"}
 
 
-def bot_advice(hand: Hand, index: int) -> bool:
+def bot_advice(hand_id: str, hand: Hand, index: int) -> bool:
     """Return False, and draw nothing, where the bot has no view. The advice gives the actor's cards away."""
-    advice = advice_at(hand, index)
-    if advice is None:
+    if (found := data.report(advice_at, hand_id, index)) is None:
         return False
-    best = advice.options[advice.choice]
-    section(f"The bot would {spell_action(best.action, best.to)}", _verdict(advice, hand.seats[advice.seat].name))
-    rows = [("", _cells(advice, place, option)) for place, option in enumerate(advice.options)]
-    st.html(list_html(_TITLES, rows, right=_TITLES[1:]))
-    if reasons := dict.fromkeys(option.ruled_out for option in advice.options if option.ruled_out):
-        note(
-            f"Why the rules layer rules some actions out: {'; '.join(reasons)}. Such an action scores below the bot's "
-            "choice by at least a set share of the chips that it puts in, whatever the layers say."
-        )
-    if not advice.street and len(hand.seats) > 2:
-        notice(PREFLOP_CAUTION)
-    against = "everyone still in" if advice.kind == "crowd" else "the range that it reads"
-    note(
-        f"It puts its equity at {advice.equity:.0%} against {against}. Scores are big blinds gained over folding: "
-        "the rules and the Q-net are blended, and the correction is added. They are the bot's own estimates, learned "
-        "against simulated players, with no interval; it is not a solver."
+    advice, cost = found
+    best, name = advice.options[advice.choice], hand.seats[advice.seat].name
+    section(
+        f"The bot would {spell_action(best.action, best.to)}", _verdict(advice, name, cost, hand.game == HOLDEM.key)
     )
+    rows = [("", [_label(advice, place), f"{option.probability:.0%}"]) for place, option in enumerate(advice.options)]
+    st.html(list_html(("Action", "How often"), rows, right=("How often",)))
+    with st.expander("How it chose"):
+        layers = {title: field for title, field in _LAYERS.items() if getattr(best, field) is not None}
+        scores = [("", [_label(advice, place), *_scores(each, layers)]) for place, each in enumerate(advice.options)]
+        st.html(list_html(("Action", *layers), scores, right=list(layers)))
+        note(
+            "These are the bot's own rough estimates, in big blinds gained over folding, and have no interval. It "
+            "meets everyone here as a stranger, and ignores rake and prizes. In hold'em it leans towards what strong "
+            "players do, so the highest score need not be its choice. For what an action is worth, use Grade."
+        )
     return True
 
 
@@ -45,22 +42,25 @@ def spell_action(action: str, to: float) -> str:
     return action if action in ("fold", "check") else f"{action}{' to' * (action == 'raise')} {to:,.1f} bb"
 
 
-def _verdict(advice: Advice, name: str) -> str:
-    nearest = advice.options[advice.nearest]
+def _verdict(advice: Advice, name: str, cost: float | None, graded: bool) -> str:
     if advice.agrees:
         return f"{name} chose the same{'' if advice.nearest == advice.choice else ', at another size'}."
-    if nearest.ruled_out and nearest.action == advice.played:
-        return f"{name} chose to {advice.played}, which it rules out and scores {advice.ev_difference:,.2f} bb lower."
-    return f"{name} chose to {advice.played}, which it scores {advice.ev_difference:,.1f} bb lower."
+    chose = f"{name} chose to {advice.played}"
+    if not graded:
+        return f"{chose}, which the bot's own estimate puts {max(advice.score_gap, 0):,.1f} bb lower."
+    if cost is None:
+        return f"{chose}. The grader cannot value this decision."
+    if abs(cost) <= max(MARGIN * advice.pot, LEAST_MARGIN):
+        return f"{chose}. The grader finds no clear difference between the two."
+    return f"{chose}. The grader sides with {'the bot' if cost > 0 else name}, by {abs(cost):,.2f} bb."
 
 
-def _cells(advice: Advice, place: int, option: ScoredAction) -> list[str]:
-    marks = tag_html("bot", "good") * (place == advice.choice) + tag_html("ruled out") * bool(option.ruled_out)
-    if place == advice.nearest and option.action == advice.played:
+def _label(advice: Advice, place: int) -> str:
+    option, marks = advice.options[place], tag_html("bot", "good") * (place == advice.choice)
+    if place == advice.nearest:
         marks += " " + tag_html("played" if option.action in ("fold", "check", "call") else "nearest to played")
-    scores = (option.rules, option.q_net, option.correction, option.score)
-    return [
-        f"{escape(spell_action(option.action, option.to).capitalize())} {marks}",
-        *("–" if score is None else minus(f"{round(score, 1) + 0:+,.1f}") for score in scores),
-        f"{option.probability:.0%}",
-    ]
+    return f"{escape(spell_action(option.action, option.to).capitalize())} {marks}"
+
+
+def _scores(option: ScoredAction, layers: dict[str, str]) -> list[str]:
+    return [minus(f"{round(getattr(option, field), 1) + 0:+,.1f}") for field in layers.values()]

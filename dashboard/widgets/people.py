@@ -83,7 +83,7 @@ def _heroes() -> None:
 def _links() -> None:
     section("Linked names", "One person's names, on any sites, count as one in reports.")
     labels = data.report(roster)
-    player, to = _pick("This name", "link name", labels), _pick("is the same person as", "link to", labels)
+    player, to = pick_player("This name", "link name", labels), pick_player("is the same person as", "link to", labels)
     _act("Link", player is None or to is None or player == to, statements.link, player, to, primary=True)
     for group in data.report(who_is_who).groups:
         st.divider()
@@ -104,11 +104,11 @@ def _suggestions() -> None:
 
 def _add_hero(key: str, labels: dict[int, str]) -> None:
     with toolbar("bottom"):
-        player = _pick("Your name", key, labels, label_visibility="collapsed", width=420)
+        player = pick_player("Your name", key, labels, label_visibility="collapsed", width=420)
         _act("This is me", player is None, statements.add_heroes, [player], primary=True, key=f"{key} is me")
 
 
-def _pick(label: str, key: str, options: dict[int, str], **looks: Any) -> int | None:
+def pick_player(label: str, key: str, options: dict[int, str], **looks: Any) -> int | None:
     offered = shortlist(options, key, **looks)
     return menu(label, offered, index=None, key=key, placeholder="Type a name", filter_mode="contains", **looks)
 

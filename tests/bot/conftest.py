@@ -13,6 +13,16 @@ def bot(request):
 
 
 @pytest.fixture
+def holdem():
+    return load_bot("holdem")
+
+
+@pytest.fixture
+def plo5():
+    return load_bot("short-plo5")
+
+
+@pytest.fixture
 def copied(tmp_path):
     """A folder with a copy of the shipped bot."""
     folder = tmp_path / "copy"

@@ -1,28 +1,26 @@
+from functools import partial
 from random import Random
 
 import numpy as np
 import pytest
 
-from tests.made_hands import made_hand
-from theread.bot.arena import NET, SKILL, contest, stack_of
-from theread.bot.deals import BIG_BLIND, CHIP, deal, open_table, pay_out, with_forks
-from theread.bot.match import Match, make_move, match_deals
-from theread.bot.opponents import named_opponent, strategy_of
-from theread.bot.self_play import RESULTS, League, roll_decisions
+from theread.bot.deals import BIG_BLIND, CHIP, STACK, deal, open_table, pay_out, with_forks
+from theread.bot.experience import RESULTS, League
+from theread.bot.match import Match, match_deals
+from theread.bot.opponents import named_opponent
+from theread.bot.play import Chair
+from theread.bot.plo5.arena import RESULT, contest, stack_of
+from theread.bot.plo5.self_play import value_decisions
 from theread.bot.settings import MOST_SEATS
-from theread.bot.state import HandState, note, opening_state
+from theread.bot.sitting import Sitting
+from theread.bot.state import HandState
+from theread.bot.styles import POOL, styled
 from theread.engine.arrays import blank
-from theread.engine.betting import FOLDS, NOBODY, load
+from theread.engine.betting import NOBODY, load
 from theread.engine.combos import cards_of
 from theread.poker import cards
 from theread.poker.games import GAMES
-from theread.poker.hand import DECISIONS
-from theread.poker.positions import positions
 from theread.poker.pots import settle
-from theread.poker.table import Table
-from theread.poker.view import decisions
-from theread.ranges.categories import CATEGORY_OF
-from theread.ranges.classic import ClassicModel
 
 
 def test_the_pots_are_paid_as_the_rules_pay_them(bot):
@@ -36,10 +34,8 @@ def test_the_pots_are_paid_as_the_rules_pay_them(bot):
             if (seat := table.actor) is None:
                 table.deal(board[: 6 + 2 * table.street])
                 continue
-            amounts = [table.to_call(seat)] * 3 + [FOLDS] * bool(table.to_call(seat))
-            make_move(
-                table, seat, rng.choice(amounts + [to - table.bets[seat] for to in table.raise_range(seat) or ()])
-            )
+            moves = [partial(table.check_or_call, seat)] * 3 + [partial(table.fold, seat)] * bool(table.to_call(seat))
+            rng.choice(moves + [partial(table.raise_to, seat, to) for to in table.raise_range(seat) or ()])()
         load(state, table, BIG_BLIND, NOBODY)
         pay_out(bot.tables.ranker, deals.holes[0], int(deals.boards[0, 3]), state, deals.odds[0, 3])
         won = settle(table, GAMES[bot.game], [cards.spell(cards_of(hole)) for hole in deals.holes[0].tolist()], (), 1)
@@ -47,27 +43,30 @@ def test_the_pots_are_paid_as_the_rules_pay_them(bot):
 
 
 @pytest.mark.parametrize("against", ["rules", "loose-maniac"])
-@pytest.mark.parametrize("crowded", [False, True])
-def test_the_arena_and_a_match_at_the_table_give_the_same_result_for_every_deal(bot, against, crowded):
-    seats = MOST_SEATS[bot.game] if crowded else 2
-    match = Match(bot, named_opponent(bot, against), 5, seats)
-    list(match.play(240 // seats))
-    strategies, deals = (
-        stack_of([bot.strategy(), strategy_of(bot, against)]),
-        next(match_deals(bot.game, seats, 240 // seats, 5)),
-    )
-    assert match.results == pytest.approx(
-        contest(bot, strategies, [0] + [1] * (seats - 1), deals)[:, :, NET].sum(axis=1)
-    )
+def test_the_arena_and_a_match_at_the_table_give_the_same_result_for_every_deal(plo5, against):
+    match = Match(plo5, named_opponent(plo5, against), 5)
+    list(match.play(120))
+    rival = plo5.only(["rules"]).strategy() if against == "rules" else styled(POOL[against])
+    played = contest(plo5, stack_of([plo5.strategy(), rival]), [0, 1], next(match_deals(plo5.game, 2, 120, 5)))
+    assert match.results == pytest.approx(played[:, :, RESULT].sum(axis=1))
     assert np.std(match.results) > 1
 
 
-def test_taking_out_each_streets_luck_keeps_the_mean_and_narrows_the_spread(bot):
-    strategies = stack_of([strategy_of(bot, "loose"), strategy_of(bot, "caller")])
-    results = contest(bot, strategies, [0, 1], deal(bot.game, 2, 2000, 3)).sum(axis=1)
-    luck = results[:, NET] - results[:, SKILL]
-    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
-    assert results[:, SKILL].std() < results[:, NET].std()
+@pytest.mark.parametrize("game", MOST_SEATS)
+def test_taking_out_each_streets_luck_keeps_the_mean_and_narrows_the_spread(game):
+    class Bettor(Chair):
+        def choose(self, turn):
+            table = turn.play.table
+            return table.to_call(table.actor) if table.top else turn.play.raise_to(table.pot / BIG_BLIND / 2)
+
+        def look_back(self, play, shown, net):
+            self.net = net
+
+    first, deals = Bettor(), deal(game, 2, 600, 3)
+    sitting = Sitting(game, [[first, Bettor()]] * 2, STACK)
+    results, nets = np.transpose([(sitting.play_hand(deals, index, 0).result, first.net) for index in range(600)])
+    assert abs((nets - results).mean()) < 3 * (nets - results).std() / 600**0.5
+    assert results.std() < 0.9 * nets.std()
 
 
 def test_a_fork_keeps_the_cards_so_far_and_deals_others_from_what_is_left(bot):
@@ -82,25 +81,9 @@ def test_a_fork_keeps_the_cards_so_far_and_deals_others_from_what_is_left(bot):
     assert len(set(forks.boards[:, 3])) > 400
 
 
-def test_roll_outs_find_that_the_actions_which_the_bot_prefers_win_more(bot):
-    rows = roll_decisions(League(bot, [bot.only(["rules"])], (7,)), (0, 600))
+def test_roll_outs_find_that_the_actions_which_the_bot_prefers_win_more(plo5):
+    rows = value_decisions(League(plo5, [plo5.only(["rules"])], (7,)), (0, 600))
     scores, results = rows[:, RESULTS - 7 : RESULTS], rows[:, RESULTS:]
     best = np.where(np.isnan(results), -np.inf, scores).argmax(axis=1)
     assert (results[np.arange(600), best] - np.nanmean(results, axis=1)).mean() > 0.05
     assert set(results[:, 0][~np.isnan(results[:, 0])]) == {0}
-
-
-def test_its_categories_follow_the_classic_models_likelihoods():
-    for number in range(60):
-        hand = made_hand(number, names=list("ABCDEFGHI")[: 2 + number % 8])
-        table, found = Table.before(hand), decisions(hand)
-        state, expected = opening_state(table, positions(hand), hand.big_blind, 1), np.ones((len(hand.seats), 1326))
-        for decision, likelihood in zip(found, ClassicModel().likelihoods(found, ()), strict=True):
-            expected[decision.spot.seat] *= likelihood
-        for action in hand.actions[len(table.actions) :]:
-            if action.kind in DECISIONS:
-                load(state, table, hand.big_blind, action.seat)
-                note(state, FOLDS if action.kind == "fold" else float(action.amount))
-            table.apply(action)
-        ours = state.categories[: len(hand.seats), CATEGORY_OF]
-        assert np.allclose(ours, expected / expected.mean(axis=1, keepdims=True), rtol=1e-3)

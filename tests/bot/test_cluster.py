@@ -8,8 +8,9 @@ import pytest
 
 from tests.bot.test_replay import rows
 from tests.made_hands import contents, made_hand, store
+from theread.bot.experience import League
+from theread.bot.holdem.self_play import play_decisions
 from theread.bot.replay import replay_bot
-from theread.bot.self_play import League, play_decisions
 from theread.bot.versions import load_bot, shipped_bots
 from theread.hands.reads import replay
 from theread.store.database import open_database

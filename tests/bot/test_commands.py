@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from tests.made_hands import made_hand, store
-from theread.bot.measure import shipped_results
+from theread.bot.measure import seal, shipped_results, trace
 from theread.bot.settings import LIMITS
 from theread.bot.stored_matches import played_matches
 from theread.bot.styles import POOL, UNSEEN
+from theread.bot.versions import shipped_bots
 from theread.store.database import open_database
 
 CLASSES = """
@@ -54,7 +55,7 @@ def test_a_match_keeps_its_contract_and_repeats_with_its_seed(theread, game):
 
 def test_a_deal_is_the_sum_of_both_seats(theread):
     assert match(theread, "--against", "folder", "--without", "rules", "--without", "q-net").json["bb_per_deal"] == 0
-    assert 1 < match(theread, "--against", "folder").json["bb_per_deal"] <= 1.5
+    assert 1 < match(theread, "--against", "folder", "--deals", 150).json["bb_per_deal"] <= 1.5
 
 
 def test_too_few_deals_claim_nothing(theread):
@@ -83,6 +84,7 @@ def test_a_users_class_plays_like_the_built_in_one_and_its_faults_are_counted(th
         (["--against", "clone:Zed"], "no player named"),
         (["--game", "short-plo5", "--seats", 3], "no more than 2 seats"),
         (["--without", "luck"], "--without takes"),
+        (["--without", "rules", "--player", "rock"], "cannot go with --player"),
         (["--bot", "absent"], "cannot read"),
     ],
 )
@@ -128,8 +130,36 @@ def test_measure_reports_what_a_match_gives(theread):
 
 
 @pytest.mark.parametrize("game", LIMITS)
-def test_the_shipped_results_are_of_the_shipped_bot(game):
-    assert {row["against"] for row in shipped_results(game)["matches"]} >= {"rules", *POOL, *UNSEEN}
+def test_the_published_results_are_of_the_way_that_the_bot_plays_now(game):
+    """If this fails, run `bot measure` again in full, as CONTRIBUTING.md says."""
+    published = shipped_results(game)
+    assert {row["against"] for row in published["matches"]} >= {"rules", *POOL, *UNSEEN}
+    assert trace(shipped_bots()[game]) == pytest.approx(published["trace"], abs=0.02)
+
+
+def test_the_guard_notices_a_change_of_code_and_an_edit_by_hand(holdem, monkeypatch):
+    published = shipped_results("holdem")
+    assert seal(published | {"matches": published["matches"][1:]}) != published["seal"]
+    monkeypatch.setattr("theread.bot.holdem.thinking._BEATEN", -2.5)
+    assert trace(holdem) != pytest.approx(published["trace"], abs=0.02)
+
+
+def test_any_two_players_can_meet(theread, copied):
+    found = match(theread, "--player", "caller", "--against", "pool-ignition", "--store").json
+    assert (found["player"], found["layers"], found["bb_per_100"]) == (
+        "caller",
+        [],
+        pytest.approx(50 * found["bb_per_deal"]),
+    )
+    assert {seat["name"] for seat in theread("hands", "--json").lines[0]["players"]} == {"caller", "pool-ignition"}
+    assert match(theread, "--player", "folder", "--against", "raiser").json["bb_per_deal"] == -1.5
+    assert match(theread, "--against", copied).json["low"] == match(theread, "--against", "bot").json["low"]
+
+
+def test_a_best_response_takes_every_blind_from_a_bot_that_only_folds(theread):
+    off = ("--without", "rules", "--without", "q-net")
+    found = theread("bot", "exploit", "--deals", 4, *off, "--json").json
+    assert [(found[game]["bb_per_deal"], found[game]["from"]) for game in LIMITS] == [(1.5, "preflop")] * 2
 
 
 def test_play_needs_none_of_the_extras(tmp_path):

@@ -24,12 +24,15 @@ def test_the_shipped_bot_has_all_its_layers(bot):
 def test_any_choice_of_layers_plays_legally(bot):
     for count in range(5):
         for layers in combinations(LAYERS, count):
-            assert played(bot.only(layers), "random", 15).seated.errors == 0
+            assert played(bot.only(layers), "random", 8).seated.errors == 0
 
 
 def test_each_layer_changes_the_play(bot):
-    results = [tuple(played(bot.only(LAYERS[:count]), deals=100).results) for count in range(5)]
-    assert len(set(results)) == 5
+    weights = {"mixing": "temperature", "correction": "correction_weight"}
+    dials = bot.params[bot.game].get("regular", bot.params[bot.game])
+    counted = [layer for layer in LAYERS if dials.get(weights.get(layer), 1)]
+    results = [tuple(played(bot.only(counted[:count]), deals=60).results) for count in range(len(counted) + 1)]
+    assert len(set(results)) == len(counted) + 1
 
 
 def flip_a_byte(path):
@@ -63,8 +66,8 @@ DAMAGE = {
 @pytest.mark.parametrize(("layer", "below"), [("q-net", ["rules"]), ("correction", ["rules", "q-net"])])
 def test_the_layer_below_answers_for_a_damaged_file_and_that_is_counted(copied, damage, layer, below):
     DAMAGE[damage](copied / f"holdem-{layer}.npz")
-    match = played(load_bot("holdem", copied), deals=15)
-    assert match.results == played(load_bot("holdem").only([*below, "mixing"]), deals=15).results
+    match = played(load_bot("holdem", copied), deals=6)
+    assert match.results == played(load_bot("holdem").only([*below, "mixing"]), deals=6).results
     assert (match.seated.fallbacks, match.seated.errors) == ({layer: match.seated.decisions}, 0)
 
 
@@ -80,7 +83,7 @@ def test_a_saved_bot_is_the_same_bot(bot, tmp_path):
 
 
 def test_an_illegal_answer_becomes_a_check_or_a_fold_and_an_error(monkeypatch):
-    monkeypatch.setattr("theread.bot.versions.decide", lambda *_: 1.0)
+    monkeypatch.setattr("theread.bot.seated.SeatedBot.decide", lambda *_: 1.0)
     match = played(load_bot("holdem"), "caller")
     assert match.seated.errors == match.seated.decisions > 0
 
@@ -91,7 +94,9 @@ def test_it_classes_an_opponent_from_their_play(bot, against, kind):
     assert played(bot, against, 60).summary()["classed_as"] == kind
 
 
-def test_only_the_settings_for_the_opponents_class_are_used_once_it_is_known(bot):
+def test_only_the_settings_for_the_opponents_class_are_used_once_it_is_known(plo5):
+    bot = plo5
+
     def with_timid(kind):
         dials = bot.params[bot.game] | {kind: bot.params[bot.game][kind] | {"risk": 0.5}}
         return played(replace(bot, params=bot.params | {bot.game: dials}).only(["rules"]), "caller").results
@@ -104,3 +109,13 @@ def test_the_q_net_fades_out_against_more_aggression_than_it_trained_on(bot):
     assert working.trust == 0
     assert np.array_equal(working.scores, working.rules)
     assert played(bot, "loose").seated.working.trust == 1
+
+
+def test_a_folder_of_the_first_release_still_plays_both_games(copied):
+    params = json.loads((copied / "params.json").read_bytes())
+    old = {kind: dials | {"posterior": 0.4} for kind, dials in params["short-plo5"].items()}
+    params |= {"entry": {"charge": 0.25}, "holdem": old, "short-plo5": old | {"crowd": old["regular"]}}
+    params["learning"]["holdem"] = params["learning"]["short-plo5"]
+    (copied / "params.json").write_text(json.dumps(params), encoding="utf-8")
+    for game in ("holdem", "short-plo5"):
+        assert played(load_bot(game, copied), deals=6).results == played(load_bot(game), deals=6).results

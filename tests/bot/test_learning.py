@@ -9,6 +9,7 @@ torch = pytest.importorskip("torch")
 pytest.importorskip("mlflow")
 
 from theread.bot import league, training  # noqa: E402
+from theread.bot.match import win_rate  # noqa: E402
 from theread.bot.records import ACTIONS, FEATURES, INPUTS  # noqa: E402
 from theread.bot.settings import read_params  # noqa: E402
 from theread.bot.styles import POOL, UNSEEN  # noqa: E402
@@ -34,8 +35,9 @@ def learn(theread, folder, *arguments):
 
 
 def test_a_run_that_is_stopped_resumes_to_the_same_bot_and_makes_no_connection(theread, tmp_path, monkeypatch):
-    monkeypatch.setattr(league, "PLAYED_A_TASK", 2000)
-    connections, calls, real = [], [], league.play_decisions
+    method = league.METHODS["short-plo5"]._replace(played_a_task=2000)
+    monkeypatch.setitem(league.METHODS, "short-plo5", method)
+    connections, calls, real = [], [], method.play
     monkeypatch.setattr(socket.socket, "connect", lambda _, address: connections.append(address))
     monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: connections.append(address) or [])
     whole = learn(theread, tmp_path / "whole").json["short-plo5"]
@@ -48,7 +50,7 @@ def test_a_run_that_is_stopped_resumes_to_the_same_bot_and_makes_no_connection(t
             raise KeyboardInterrupt
         return real(*arguments)
 
-    monkeypatch.setattr(league, "play_decisions", stopping)
+    monkeypatch.setitem(league.METHODS, "short-plo5", method._replace(play=stopping))
     assert learn(theread, tmp_path / "broken").code == 130
     assert learn(theread, tmp_path / "broken").json["short-plo5"] == whole
     assert len(calls) == 7  # six tasks, and the stopped one again
@@ -65,9 +67,17 @@ def test_a_run_that_is_stopped_resumes_to_the_same_bot_and_makes_no_connection(t
 
 
 def test_the_gate_passes_a_better_bot_and_neither_an_equal_nor_a_worse_one(bot):
-    weak = bot.only(["mixing"])
-    gains = [league.gate(a, b, [], 300, (1,)) for a, b in ((bot, weak), (bot, replace(bot)), (weak, bot))]
+    weak, gate = bot.only(["mixing"]), league.METHODS[bot.game].gate
+    gains = [win_rate(gate(a, b, [], 300, (1,))) for a, b in ((bot, weak), (bot, replace(bot)), (weak, bot))]
     assert [gain["low"] > 0 for gain in gains] == [True, False, False]
+    assert gains[1]["bb_per_deal"] == 0
+
+
+def test_holdem_learns_from_play_and_from_the_solver(theread, tmp_path):
+    learning = ("bot", "learn", "--game", "holdem", "--scale", 0.0005, "--workers", 1, "--json")
+    rounds = theread(*learning, "--folder", tmp_path / "own").json["holdem"]
+    last = load_bot("holdem", tmp_path / "own" / "holdem" / f"round-{len(rounds) - 1}")
+    assert (last.damaged, max(facts["parity"] for facts in rounds[1:]) < 1e-4) == ({}, True)
 
 
 def test_the_exported_q_net_is_the_network_that_pytorch_trained_and_learns_a_planted_value():
@@ -102,7 +112,7 @@ def test_the_correction_recovers_a_planted_error():
     results = np.full_like(scores, np.nan)
     results[:, 0], results[:, 1] = 0, x[:, 3]
     data = {"features": x, "pot_bb": np.ones(4000, np.float32), "scores": scores, "results": results}
-    layer, figures = training.train_correction(data, 1)
+    layer, figures = training.train_correction(data, 4, 1)
     assert layer["ridge"][3, 1] - layer["ridge"][3, 0] == pytest.approx(1, abs=0.05)
     assert figures["parity"] < 1e-4
 

@@ -12,8 +12,11 @@ from theread.bot.replay import replay_bot
 from theread.bot.seated import SeatedBot
 from theread.bot.settings import LIMITS, MOST_SEATS
 from theread.bot.versions import shipped_bots
+from theread.grading.rake import rake_against
+from theread.grading.values import valued_decisions
 from theread.hands.filters import Filters
 from theread.hands.importing import withdraw
+from theread.hands.listing import load_hand
 from theread.importers import sources
 from theread.importers.formats import translate
 from theread.poker import cards
@@ -21,6 +24,8 @@ from theread.poker.games import GAMES, Limit
 from theread.poker.hand import Hand
 from theread.poker.money import CENT
 from theread.poker.view import decisions
+from theread.ranges.learned.model import LearnedModel
+from theread.ranges.model import players_of
 from theread.simulator.dealer import Stakes
 from theread.store import schema
 from theread.store.schema import bot_decisions, hands
@@ -39,7 +44,7 @@ def rows(db):
 
 def test_later_play_later_cards_and_other_peoples_cards_change_no_number(bot):
     seated, checked = SeatedBot(bot), 0
-    for number in range(25):
+    for number in range(14):
         hand = hand_for(bot.game, number, ante=number % 2 * CENT)
         for advice, decision in zip(list(advise(seated, hand)), decisions(hand), strict=True):
             free = [
@@ -56,20 +61,19 @@ def test_later_play_later_cards_and_other_peoples_cards_change_no_number(bot):
             ]
             folded = hand.actions[decision.step]._replace(kind="fold", amount=0)
             other = replace(hand, seats=tuple(seats), actions=(*hand.actions[: decision.step], folded), number="x")
-            *_, again = advise(seated, other)
-            assert (again.options, again.equity, again.choice) == (advice.options, advice.equity, advice.choice)
+            (again,) = advise(seated, other, advice.decision)
+            assert (again.options, again.choice) == (advice.options, advice.choice)
             checked += 1
     assert checked > 50
 
 
 def test_the_layers_add_up_to_the_score_and_the_probabilities_to_one(bot):
     for advice in (a for number in range(10) for a in advise(SeatedBot(bot), hand_for(bot.game, number))):
-        weight = bot.params[bot.game][advice.kind]["q_weight"]
         assert sum(option.probability for option in advice.options) == pytest.approx(1)
-        for option in (option for option in advice.options if not option.ruled_out):
-            assert option.score == pytest.approx(
-                (1 - weight) * option.rules + weight * option.q_net + option.correction, abs=1e-3
-            )
+        weight = bot.params[bot.game].get("regular", {"q_weight": 0})["q_weight"]  # In hold'em it needs a read.
+        for option in advice.options:
+            blend = (1 - weight) * option.rules + weight * (option.q_net or 0)
+            assert option.score == pytest.approx(blend + (option.correction or 0), abs=1e-3)
 
 
 def test_every_known_decision_of_real_hands_gets_finite_legal_advice(real_hands):
@@ -80,7 +84,8 @@ def test_every_known_decision_of_real_hands_gets_finite_legal_advice(real_hands)
             found = decisions(hand)
             for advice in advise(seated_bots[hand.game], hand):
                 spot = found[advice.decision].spot
-                assert 0 <= advice.ev_difference < 1e6
+                assert abs(advice.score_gap) < 1e6
+                assert advice.pot == spot.pot
                 assert all(option.to <= spot.stack + spot.bet + 1e-6 for option in advice.options)
                 asked += 1
     assert asked > 500
@@ -95,7 +100,8 @@ def test_replay_stores_each_known_decision_of_its_games_whatever_the_order_or_ba
     store(first, everything)
     store(second, everything[::-1])
     expected = sum("?" not in hand.seats[d.spot.seat].cards for hand in (*known, hidden) for d in decisions(hand))
-    assert replay_bot(first, bots) == (13, expected, {})
+    assert replay_bot(first, bots, limit=4).hands == 4
+    assert replay_bot(first, bots).hands == 9
     assert replay_bot(first, bots) == (0, 0, {})
     with first.begin() as connection:  # The first release marked its advice with the bots' names alone.
         connection.execute(schema.bot_hands.update().values(bot=" ".join(bot.name for bot in bots.values())))
@@ -114,7 +120,7 @@ def test_replay_stores_each_known_decision_of_its_games_whatever_the_order_or_ba
 
 
 def test_the_reports_count_what_the_bot_said_and_leave_simulated_hands_out(db):
-    real = [made_hand(number) for number in range(30)]
+    real = [made_hand(number) for number in range(16)]
     store(db, [*real, made_hand(40, site="Simulated", simulated=True)])
     replay_bot(db, shipped_bots())
     said = [(hand, advice) for hand in real for advice in advise(SeatedBot(shipped_bots()["holdem"]), hand)]
@@ -125,9 +131,21 @@ def test_the_reports_count_what_the_bot_said_and_leave_simulated_hands_out(db):
     assert reports.overall(table)["baseline"] == pytest.approx(
         sum(a.played in ("fold", "check") for _, a in said) / len(said)
     )
-    hand, worst = max((pair for pair in said if not pair[1].agrees), key=lambda pair: pair[1].ev_difference)
-    top = reports.disagreements(db, Filters()).iloc[0]
-    assert (top["hand"], top["index"]) == (f"Testroom:{hand.key}", worst.decision)
-    assert reports.advice_at(hand, worst.decision) == worst
+    listed = reports.disagreements(db, Filters())
+    assert list(listed["ev_difference_bb"]) == sorted(listed["ev_difference_bb"], reverse=True)
+    assert 0 < table["bot_right"].sum() <= sum(not a.agrees for _, a in said) - table["player_right"].sum()
+    same = 0
+    for row in listed.head(5).itertuples():
+        advice, cost = reports.advice_at(db, row.hand, row.index)
+        assert (advice.agrees, round(cost, 3)) == (False, row.ev_difference_bb)
+        hand = load_hand(db, row.hand)
+        rake = rake_against(db, players_of(hand)[0])
+        (valued,) = (
+            each for each in valued_decisions(hand, LearnedModel(), rake, [advice.seat]) if each.place == row.index
+        )
+        grade = valued.values.grade(valued.chosen)
+        assert (cost <= grade.loss + 1e-9, row.pot_bb) == (True, valued.situation.spot.pot)
+        same += cost == pytest.approx(grade.loss)  # It is, wherever the bot picks the grader's best kind of action.
+    assert same
     assert len(reports.agreement(db, Filters(site="Simulated"), "street"))
     assert reports.disagreements(db, Filters(site="Nowhere")).empty

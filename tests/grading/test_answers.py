@@ -60,6 +60,6 @@ def test_advice_is_written_and_read_in_its_stored_order():
 
 def test_an_option_of_the_bot_is_written_as_released():
     option = advice.ScoredAction(
-        action="bet", to=2.5, probability=0.12345, rules=1.0, q_net=None, correction=-0.25, score=0.75, ruled_out="why"
+        action="bet", to=2.5, probability=0.12345, rules=1.0, q_net=None, correction=-0.25, score=0.75
     )
-    assert encode_option(option) == ["bet", 2.5, 0.123, 1.0, None, -0.25, 0.75, "why"]
+    assert encode_option(option) == ["bet", 2.5, 0.123, 1.0, None, -0.25, 0.75]

@@ -1,4 +1,4 @@
-"""Clones of real players. A clone acts with the probabilities that the range model gives for the cards that it holds."""
+"""Clones of real players. A clone acts with the probabilities that the range model gives for its cards."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache

@@ -1,4 +1,4 @@
-"""`bot learn`: settle the rules, train the Q-net in league rounds, then the correction. Each step is kept as it ends."""
+"""`bot learn`: settle the rules, train the Q-net in league rounds, then the correction. Each is kept as it ends."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,7 +40,9 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "holdem": Method(holdem.play_decisions, 20_000, holdem.value_decisions, 10_000, 20, holdem.gains, holdem.solver_gains),
+    "holdem": Method(
+        holdem.play_decisions, 20_000, holdem.value_decisions, 10_000, 20, holdem.gains, holdem.solver_gains
+    ),
     "short-plo5": Method(plo5.play_decisions, 100_000, plo5.value_decisions, 5_000, 4, plo5.gains, plo5.gains),
 }
 _ROUNDS_REMEMBERED = 3  # A Q-net is trained on so many rounds of self-play.

@@ -56,8 +56,9 @@ def players(path: Path, hands: int, trained: int, held_out: int) -> Iterator[Row
             pool, seats = corpus.pools[np.bincount(entries["pool"][own]).argmax()], np.bincount(firsts)[firsts[own]]
             moves = tallies.moves_of(tallies.unpack(habits.tally))[tallies.PREFLOP].sum(axis=(0, 1))
             about = (
-                f"A clone of a regular at {pool.partition('|')[0]}, fitted to {len(own):,} hands. Before the flop they "
-                f"folded at {moves[0] / moves.sum():.0%} of their decisions, and raised at {moves[2] / moves.sum():.0%}."
+                f"A clone of a regular at {pool.partition('|')[0]}, fitted to {len(own):,} hands. Before the flop "
+                f"they folded at {moves[0] / moves.sum():.0%} of their decisions, and raised at "
+                f"{moves[2] / moves.sum():.0%}."
             )
             yield about, min(int(np.median(seats)), 9), is_apart, *fit.habits(pool, False, habits)
 

@@ -6,23 +6,36 @@ import runpy
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from theread.bot.clones import regulars
 from theread.bot.deals import BIG_BLIND
+from theread.bot.outsiders import OUTSIDERS
 from theread.bot.play import Chair, Play, Turn
 from theread.bot.records import Strategy
 from theread.bot.seated import SeatedBot
 from theread.bot.strength import StrengthTables, assess
-from theread.bot.styles import POOL, UNSEEN, play_style, styled
-from theread.bot.versions import Bot
+from theread.bot.styles import ABOUT, POOL, UNSEEN, play_style, styled
+from theread.bot.versions import Bot, load_bot
 from theread.engine.betting import FOLDS
 from theread.engine.combos import cards_of
 from theread.simulator.dealer import FOLD, Move, Policy
 from theread.simulator.styles import STYLES, styled_policy
 
-SIMULATED = {f"simulator-{name}": style for name, style in STYLES.items()}  # These play hold'em only.
+_SIMULATED = {
+    "nit": "plays few hands and seldom bluffs",
+    "solid": "plays a standard tight and aggressive game",
+    "station": "limps and calls far too much",
+    "maniac": "raises and bluffs far too much",
+}
+# These were written apart from the bot and its training styles, and play hold'em only.
+SEPARATE = OUTSIDERS | {
+    f"simulator-{name}": (partial(styled_policy, STYLES[name]), f"A player of the samples, who {habit}.")
+    for name, habit in _SIMULATED.items()
+}
+_VERSIONS = {"rules": "The bot with only its first layer.", "bot": "The bot with all its layers."}
 
 
 @dataclass(frozen=True)
@@ -33,8 +46,12 @@ class Opponent:
     remembers: bool = False  # It keeps no cards from hand to hand, so one chair may serve all the seatings of a deal.
 
 
-def opponent_names(game: str) -> list[str]:
-    return ["rules", "bot", *POOL, *UNSEEN, *((*SIMULATED, *regulars()) if game == "holdem" else ())]
+def described(game: str) -> dict[str, str]:
+    """Give each built-in player's name, and a sentence on how it plays."""
+    if game != "holdem":
+        return _VERSIONS | ABOUT
+    clones = {name: each.about for name, each in regulars().items()}
+    return _VERSIONS | {name: about for name, (_, about) in SEPARATE.items()} | ABOUT | clones
 
 
 def bot_opponent(name: str, bot: Bot) -> Opponent:
@@ -42,21 +59,24 @@ def bot_opponent(name: str, bot: Bot) -> Opponent:
 
 
 def named_opponent(bot: Bot, name: str) -> Opponent:
-    """The name is one of `opponent_names`, or a class given as ``FILE.py:CLASS`` or ``MODULE:CLASS``."""
+    """The name is a `described` one, a folder from `bot learn`, or a class as ``FILE.py:CLASS`` or ``MODULE:CLASS``."""
     faults, key = Counter[str](), name.lower()
-    if key not in opponent_names(bot.game):
+    if key not in described(bot.game):
+        if Path(name, "params.json").is_file():
+            return bot_opponent(Path(name).name, load_bot(bot.game, Path(name)))
         if ":" not in name:
-            known = ", ".join(opponent_names(bot.game))
-            raise ValueError(f"there is no opponent {name!r}; choose clone:PLAYER, FILE.py:CLASS, or one of: {known}")
+            known = ", ".join(each for each in described(bot.game) if not each.startswith("regular-"))
+            others = "clone:PLAYER, FILE.py:CLASS, a bot's folder"
+            raise ValueError(f"there is no opponent {name!r}; choose {others}, or one of: {known}")
         make = _users_class(name)
         return Opponent(name.rpartition(":")[2], lambda seed: _Scripted(make(), faults), faults)
-    if key in SIMULATED:
-        return Opponent(key, lambda seed: _Scripted(styled_policy(SIMULATED[key], Random(seed)), faults), faults)
-    if key in regulars():
-        return Opponent(key, lambda seed: regulars()[key].clone)
-    if key in ("bot", "rules"):
+    if key in _VERSIONS:
         return bot_opponent(key, bot if key == "bot" else bot.only(["rules"]))
-    return Opponent(key, lambda seed: Styled(bot.tables, styled((POOL | UNSEEN)[key])))
+    if key in SEPARATE:
+        return Opponent(key, lambda seed: _Scripted(SEPARATE[key][0](Random(seed)), faults), faults)
+    if key in ABOUT:
+        return Opponent(key, lambda seed: Styled(bot.tables, styled((POOL | UNSEEN)[key])))
+    return Opponent(key, lambda seed: regulars()[key].clone)
 
 
 @dataclass

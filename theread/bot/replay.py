@@ -5,6 +5,7 @@ It is worked out on request.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -12,25 +13,38 @@ import pandas as pd
 from sqlalchemy import Connection, Engine, Select, and_, case, func, or_, select
 
 from theread import intervals
-from theread.bot.advice import Advice, ScoredAction, advise, plays
+from theread.bot.advice import Advice, ScoredAction, advise, cost_of, plays
 from theread.bot.seated import SeatedBot
 from theread.bot.settings import LIMITS, MOST_SEATS
 from theread.bot.versions import Bot, shipped_bots
+from theread.grading import values
+from theread.grading.options import LEAST_MARGIN, MARGIN
+from theread.grading.prizes import standing_in, standings
+from theread.grading.rake import rake_against, rakes_of
 from theread.hands import facts
 from theread.hands.filters import PLACE, Filters, Selection
+from theread.hands.fits import learned_model
+from theread.hands.listing import load_hand
 from theread.hands.tables import Tables, every
+from theread.poker.games import HOLDEM
 from theread.poker.hand import BOARD_CARDS, STREETS, Hand
 from theread.poker.positions import POSITIONS
 from theread.progress import Progress, silent
+from theread.ranges.learned.model import LearnedModel
+from theread.ranges.model import players_of
+from theread.solver.tree import Rake
 from theread.store import projection
 from theread.store.events import to_json
 from theread.store.projection import Computed, Key, Projection
-from theread.store.rows import Row, count
+from theread.store.rows import Row, batched, count
 from theread.store.schema import bot_decisions, bot_hands, hands, links, players, seats
+from theread.tournaments.standing import Standing
 
-VERSION = "advice-2"  # Change this when the same settings and weights would give other advice.
-BATCH = 250  # So many hands go into one transaction.
+VERSION = "advice-3"  # Change this when the same settings and weights would give other advice.
+BATCH = 50  # So many hands go into one transaction.
+_RUN = 5000  # The tournaments of so many are looked up at once.
 MOST_PLAYERS = 200
+_COUNTS = ["decisions", "agreed", "passive", "bot_right", "player_right"]
 
 
 class BotReplay(NamedTuple):
@@ -39,44 +53,72 @@ class BotReplay(NamedTuple):
     fallbacks: dict[str, int]  # These are counted by layer.
 
 
-def replay_bot(db: Engine, bots: Mapping[str, Bot], workers: int | str = 1, progress: Progress = silent) -> BotReplay:
+def replay_bot(
+    db: Engine, bots: Mapping[str, Bot], workers: int | str = 1, progress: Progress = silent, limit: int | None = None
+) -> BotReplay:
     """Ask the bots, which are by game, about the hands that this version of them has not seen, and count those."""
-    done = projection.run(db, _projection(bots), partial(_advise_batch, bots), facts.changing, workers, progress)
-    return BotReplay(done.keys, done.rows, done.counts)
+    model, found, fallbacks = learned_model(db), [0, 0], Counter[str]()
+    asking = _projection(bots, model)
+    with db.connect() as connection:
+        waiting = connection.scalars(projection.waiting(asking).order_by(hands.c.ref).limit(limit)).all()
+
+    def overall(stage: str, done: int, _: int) -> None:
+        progress(stage, found[0] + done, len(waiting))
+
+    for refs in batched(waiting, _RUN):
+        with db.connect() as connection:
+            rakes = dict(zip(refs, rakes_of(connection, refs), strict=True))
+            work = partial(_advise_batch, bots, model, rakes, standings(connection, refs))
+        these = replace(asking, conditions=[*asking.conditions, hands.c.ref.between(refs[0], refs[-1])])
+        done = projection.run(db, these, work, facts.changing, workers, overall)
+        found = [found[0] + done.keys, found[1] + done.rows]
+        fallbacks.update(done.counts)
+    return BotReplay(found[0], found[1], dict(fallbacks))
 
 
 def encode_option(option: ScoredAction) -> list[object]:
     """Write an option as `bot_decisions.options` stores it."""
-    fields = (
-        option.action, option.to, option.probability, option.rules, option.q_net, option.correction, option.score,
-        option.ruled_out,
-    )  # fmt: skip
+    fields = (option.action, option.to, option.probability, option.rules, option.q_net, option.correction, option.score)
     return [round(field, 3) if isinstance(field, float) else field for field in fields]
 
 
-def _projection(bots: Mapping[str, Bot]) -> Projection:
+def _projection(bots: Mapping[str, Bot], model: LearnedModel) -> Projection:
     games = [
         and_(hands.c.game == game, hands.c.betting == limit.value, hands.c.players <= MOST_SEATS[game])
         for game, limit in LIMITS.items()
     ]
-    version = " ".join([*(bots[game].name for game in LIMITS), VERSION])
+    version = " ".join([*(bots[game].name for game in LIMITS), VERSION, model.name, values.VERSION])
     return Projection(bot_decisions, bot_hands, version, "Asking the bot", BATCH, [or_(*games)])
 
 
-def _advise_batch(bots: Mapping[str, Bot], batch: dict[Key, Hand]) -> Computed:
+def _advise_batch(
+    bots: Mapping[str, Bot], model: LearnedModel, rakes: dict[int, Rake], stood: dict[int, Standing | None],
+    batch: dict[Key, Hand],
+) -> Computed:  # fmt: skip
+    """A hand that came in after its neighbours' rakes were looked up is left for the next run."""
     seated_bots = {game: SeatedBot(bots[game]) for game in {hand.game for hand in batch.values() if plays(hand)}}
-    rows = {
-        key: [_row(advice) for advice in advise(seated_bots[hand.game], hand)] if plays(hand) else []
-        for key, hand in batch.items()
-    }
+    rows: dict[Key, list[Row]] = {}
+    for (ref,), hand in batch.items():
+        if ref in rakes:
+            asked = advise(seated_bots[hand.game], hand) if plays(hand) else ()
+            rows[ref,] = [
+                _row(advice, _difference(hand, advice, model, rakes[ref], stood.get(ref))) for advice in asked
+            ]
     return Computed(rows, sum((seated.fallbacks for seated in seated_bots.values()), Counter[str]()))
 
 
-def _row(advice: Advice) -> Row:
+def _difference(hand: Hand, advice: Advice, model: LearnedModel, rake: Rake, standing: Standing | None) -> float:
+    """No grader knows Short Deck PLO5, so there the bot's own scores are all that there is."""
+    if hand.game != HOLDEM.key:
+        return max(advice.score_gap, 0.0)
+    return 0.0 if advice.agrees else cost_of(hand, advice, model, rake, standing) or 0.0
+
+
+def _row(advice: Advice, difference: float) -> Row:
     choice, options = advice.options[advice.choice], to_json([encode_option(option) for option in advice.options])
     return (
         advice.decision, advice.seat, advice.street, advice.played, choice.action, choice.to, advice.agrees,
-        advice.pot, round(advice.ev_difference, 3), options,
+        advice.pot, round(difference, 3), options,
     )  # fmt: skip
 
 
@@ -86,9 +128,10 @@ class Coverage(NamedTuple):
 
 
 def coverage(db: Engine) -> Coverage:
+    version = _projection(shipped_bots(), learned_model(db)).maker
     with db.connect() as connection:
         done = connection.execute(select(func.count()).select_from(bot_hands)).scalar_one()
-        tables, version = Tables(connection), _projection(shipped_bots()).maker
+        tables = Tables(connection)
         games = (
             every(tables.whose_kind(partial(_is_played, game)), f"players <= {MOST_SEATS[game]}") for game in LIMITS
         )
@@ -101,21 +144,28 @@ def _is_played(game: str, kind: Any) -> bool:
 
 
 def agreement(db: Engine, filters: Filters, by: Literal["street", "position", "player"]) -> pd.DataFrame:
-    """Give each group's decisions, its agreement, that of always folding or checking, and its mean gap in EV."""
+    """Give each group's decisions, its agreement, that of always folding or checking, and its mean gap in EV.
+
+    It also counts the disagreements in which the grader sides with the bot, and with the player, by its usual margin.
+    """
+    gap, graded = bot_decisions.c.ev_difference_bb, hands.c.game == HOLDEM.key
+    clear = graded & (func.abs(gap) > LEAST_MARGIN) & (func.abs(gap) > MARGIN * bot_decisions.c.pot_bb)
     person = func.coalesce(links.c.person, seats.c.player_id)
     group = {"street": bot_decisions.c.street, "position": seats.c.position, "player": person}[by]
     sums = (
         func.count().label("decisions"),
         func.sum(case((bot_decisions.c.agrees, 1), else_=0)).label("agreed"),
         func.sum(case((bot_decisions.c.played.in_(("fold", "check")), 1), else_=0)).label("passive"),
-        func.sum(bot_decisions.c.ev_difference_bb).label("ev_difference_bb"),
+        func.sum(case((clear & (gap > 0), 1), else_=0)).label("bot_right"),
+        func.sum(case((clear & (gap < 0), 1), else_=0)).label("player_right"),
+        func.sum(gap).label("ev_difference_bb"),
     )
     with db.connect() as connection:
         queries = (query.group_by(group) for query in _passing(connection, filters, group.label("key"), *sums))
         if by == "player":
             queries = (query.outerjoin(links, links.c.player_id == seats.c.player_id) for query in queries)
         rows = [row for query in queries for row in connection.execute(query)]
-        table = pd.DataFrame(rows, columns=["key", "decisions", "agreed", "passive", "ev_difference_bb"])
+        table = pd.DataFrame(rows, columns=["key", *_COUNTS, "ev_difference_bb"])
         table = table.groupby("key", as_index=False).sum().sort_values(["decisions", "key"], ascending=[False, True])
         table = table[:MOST_PLAYERS].assign(ev_difference_bb=lambda sums: sums["ev_difference_bb"] / sums["decisions"])
         named = select(players.c.id, players.c.name).where(players.c.id.in_(table["key"].tolist()))
@@ -131,22 +181,22 @@ def overall(by_street: pd.DataFrame) -> dict[str, Any] | None:
     """Sum the streets' rows into one."""
     if by_street.empty:
         return None
-    total = by_street[["decisions", "agreed", "passive"]].sum().to_frame().T
+    total = by_street[_COUNTS].sum().to_frame().T
     total["ev_difference_bb"] = (by_street["ev_difference_bb"] * by_street["decisions"]).sum() / total["decisions"]
     return {str(name): value for name, value in _with_shares(total).to_dict("records")[0].items()}
 
 
-def disagreements(db: Engine, filters: Filters, count: int = 15) -> pd.DataFrame:
-    """Give those with the largest EV difference."""
+def disagreements(db: Engine, filters: Filters, game: str = HOLDEM.key, count: int = 15) -> pd.DataFrame:
+    """Give the costliest of one game."""
     own = bot_decisions.c["idx", "street", "played", "choice", "choice_bb", "pot_bb", "ev_difference_bb"]
     columns = (hands.c.id.label("hand"), hands.c.board, hands.c.simulated, *seats.c["name", "position", "cards"], *own)
+    costly = (hands.c.game == game) & ~bot_decisions.c.agrees & (own.ev_difference_bb > LEAST_MARGIN)
     with db.connect() as connection:
         order = own.ev_difference_bb.desc(), hands.c.id, own.idx
-        rows = [
-            row
-            for query in _passing(connection, filters, *columns, with_hands=True)
-            for row in connection.execute(query.where(~bot_decisions.c.agrees).order_by(*order).limit(count))
-        ]
+        queries = (
+            query.where(costly).order_by(*order).limit(count) for query in _passing(connection, filters, *columns)
+        )
+        rows = [row for query in queries for row in connection.execute(query)]
     rows = sorted(rows, key=lambda row: (-row.ev_difference_bb, row.hand, row.idx))[:count]
     table = pd.DataFrame(rows, columns=[column.name for column in columns]).rename(columns={"idx": "index"})
     table["board"] = [
@@ -155,24 +205,29 @@ def disagreements(db: Engine, filters: Filters, count: int = 15) -> pd.DataFrame
     return table.assign(street=[STREETS[street] for street in table["street"]])
 
 
-def advice_at(hand: Hand, index: int) -> Advice | None:
-    """Work it out afresh. There is none outside the bot's games, or where the actor's cards are unknown."""
-    if not plays(hand):
+def advice_at(db: Engine, hand_id: str, index: int) -> tuple[Advice, float | None] | None:
+    """Work it out afresh, with the `cost_of` any disagreement in hold'em.
+
+    There is none outside the bot's games, or where the actor's cards are unknown.
+    """
+    hand = load_hand(db, hand_id)
+    advice = hand and plays(hand) and next(advise(SeatedBot(shipped_bots()[hand.game]), hand, index), None)
+    if not hand or not advice:
         return None
-    return next((a for a in advise(SeatedBot(shipped_bots()[hand.game]), hand) if a.decision == index), None)
+    if advice.agrees or hand.game != HOLDEM.key:
+        return advice, None
+    rake = rake_against(db, players_of(hand)[0])
+    return advice, cost_of(hand, advice, learned_model(db), rake, standing_in(db, hand))
 
 
-def _passing(
-    connection: Connection, filters: Filters, *columns: Any, with_hands: bool = False
-) -> Iterator[Select[*tuple[Any, ...]]]:
+def _passing(connection: Connection, filters: Filters, *columns: Any) -> Iterator[Select[*tuple[Any, ...]]]:
     """Select the filtered player's decisions or else everyone's, in pages. Simulated hands never mix with real ones."""
     at_seat = (seats.c.hand_ref == bot_decisions.c.hand_ref) & (seats.c.seat == bot_decisions.c.seat)
     query = select(*columns).select_from(bot_decisions).join(seats, at_seat)
-    conditions, anyone = [], filters.player is None and filters.site is None
+    query = query.join(hands, hands.c.ref == bot_decisions.c.hand_ref)
+    anyone = filters.player is None and filters.site is None
     if anyone and len(connection.scalars(select(players.c.simulated).distinct()).all()) > 1:
-        conditions.append(~hands.c.simulated)
-    if conditions or with_hands:
-        query = query.join(hands, hands.c.ref == bot_decisions.c.hand_ref).where(*conditions)
+        query = query.where(~hands.c.simulated)
     if filters == Filters():
         yield query
     elif last := connection.scalar(select(func.max(bot_decisions.c.hand_ref))):

@@ -20,7 +20,7 @@ KINDS = ("regular", "station", "maniac", "nit", "crowd")  # The last stands for 
 REGULAR, STATION, MANIAC, NIT, CROWD = range(len(KINDS))
 TUNED_KINDS = KINDS[:CROWD]
 
-# Short Deck PLO5 tunes these for each kind of opponent. Each has its start, its step, and the least and the most allowed.
+# Short Deck PLO5 tunes these for each kind of opponent. Each has its start, its step, and its least and most.
 DIALS = {
     "carry_preflop": (0.3, 0.15, 0, 1),  # how much of a range's strength lasts to the flop
     "carry": (0.7, 0.12, 0, 1),  # and to each later street

@@ -6,8 +6,9 @@ from typing import Any
 
 from sqlalchemy import Engine, select
 
-from theread.bot.match import Match
-from theread.bot.opponents import Opponent, clone
+from theread.bot.clones import clone_of
+from theread.bot.match import OWN_NAME, Match
+from theread.bot.opponents import Opponent
 from theread.hands import facts
 from theread.hands.fits import learned_model
 from theread.hands.importing import Copy, copy_of, import_copies
@@ -30,7 +31,8 @@ def play_match(
             yield [copy_of(hand) for hand in played]
 
     if store:
-        import_copies(db, batches(), f"Bot match against {match.opponent.name}, seed {match.seed} (simulated)")
+        who = "Bot match" if match.player.name == OWN_NAME else f"Match of {match.player.name}"
+        import_copies(db, batches(), f"{who} against {match.opponent.name}, seed {match.seed} (simulated)")
     else:
         for _ in batches():
             pass
@@ -42,6 +44,8 @@ def play_match(
 
 def stored_clone(db: Engine, game: str, player: int) -> tuple[Opponent, int]:
     """Clone the player as the adopted fit has them at their latest stake, and count the hands that it learned from."""
+    if game != "holdem":
+        raise ValueError("clones play hold'em only, as the range model does")
     latest = select(seats.c.hand_ref, seats.c.seat).join(hands, hands.c.ref == seats.c.hand_ref)
     latest = latest.where(seats.c.player_id == player, hands.c.game == "holdem")
     with db.connect() as connection:
@@ -49,8 +53,9 @@ def stored_clone(db: Engine, game: str, player: int) -> tuple[Opponent, int]:
         if found is None:
             raise ValueError("a clone needs a player with stored hold'em hands")
         stored = players_of(log.live_hands(connection, [found.hand_ref])[found.hand_ref])[found.seat]
-    model = learned_model(db)
-    return clone(game, model, stored), model.fit.own_habits(stored).seats
+    fit = learned_model(db).fit
+    clone = clone_of(fit, fit.habits_of(stored))
+    return Opponent(f"clone of {stored.name}", lambda seed: clone), fit.own_habits(stored).seats
 
 
 def played_matches(db: Engine) -> list[dict[str, Any]]:

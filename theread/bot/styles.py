@@ -118,6 +118,30 @@ UNSEEN = {
     "bully": HeadsUpStyle(0.85, 0.9, 0.3, 0.45, 0.6, 0.7, 0.75, -0.03, 1.1),
     "raiser": HeadsUpStyle(size=1.0, wild=1.0),
 }
+ABOUT = {
+    "caller": "Checks or calls, whatever it holds.",
+    "folder": "Checks or folds, whatever it holds.",
+    "random": "Folds, calls or raises at random.",
+    "honest": "Bets only strong hands, and takes your bets to mean nothing.",
+    "tight": "Plays fewer hands than most, and bluffs now and then.",
+    "loose": "Plays nearly every hand, and bluffs often.",
+    "balanced": "Mixes value bets, bluffs and traps.",
+    "trapper": "Often checks or calls with its strong hands.",
+    "tight-nit": "Plays under half of its hands, and gives up easily.",
+    "tight-small": "Plays tightly, and makes many small bets.",
+    "loose-maniac": "Raises a great deal, often with nothing.",
+    "loose-large": "Plays nearly every hand, and bets more than the pot.",
+    "balanced-station": "Seldom raises, and calls far too much.",
+    "balanced-wary": "Takes every bet to be a strong hand.",
+    "trapper-sticky": "Traps, and is hard to push off a hand.",
+    "trapper-shover": "Traps, and bets six times the pot when it does bet.",
+    "rock": "Plays three hands in ten, and never bluffs.",
+    "limper": "Limps nearly every hand, and bets only the very best.",
+    "sheriff": "Seldom bets, and calls you down to see your cards.",
+    "needler": "Bets a quarter of the pot with almost anything.",
+    "bully": "Bets the pot and bluffs a great deal, but folds to a raise.",
+    "raiser": "Raises at every turn, whatever it holds.",
+}
 
 
 def styled(style: HeadsUpStyle) -> Strategy:

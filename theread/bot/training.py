@@ -49,9 +49,7 @@ def train_q_net(data: Columns, start: Layer | None, epochs: int, seed: int) -> t
     error = _descend(net.parameters(), loss, len(x), epochs, 1024, 2e-3 if start else 4e-3, 0.02)
     layer = {name: _matrix(linear) for name, linear in zip(names, linears, strict=True)}
     # The very highest rates are flukes of a few hands, and taught it next to nothing.
-    layer["wildest"] = np.quantile(data["features"][::7, AGGRESSION].astype(np.float32), [0.999]).astype(
-        np.float32
-    )
+    layer["wildest"] = np.quantile(data["features"][::7, AGGRESSION].astype(np.float32), [0.999]).astype(np.float32)
     return layer, {"loss": error, "parity": parity("q", layer, net, data["features"])}
 
 

@@ -16,6 +16,7 @@ from theread.cli.options import Json, Scheduler, Workers, database, require_lear
 from theread.cli.output import complain, count, estimate, print_json, print_table, records, say, showing_progress
 
 if TYPE_CHECKING:
+    from theread.bot.opponents import Opponent
     from theread.bot.versions import Bot
 
 Seed = Annotated[int, typer.Option(min=0, max=10**15, metavar="S", help="The same seed deals the same cards.")]
@@ -32,8 +33,9 @@ def match(
     context: typer.Context,
     game: Annotated[str, typer.Option(metavar="holdem|short-plo5")] = "holdem",
     against: Annotated[
-        str, typer.Option(metavar="NAME", help="rules, a style, clone:PLAYER or FILE.py:CLASS.")
+        str, typer.Option(metavar="NAME", help="A built-in player, clone:PLAYER, FILE.py:CLASS or a bot's folder.")
     ] = "rules",
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Any of those, in the bot's place.")] = None,
     deals: Deals = 2000,
     seed: Seed = 1,
     seats: Annotated[int, typer.Option(metavar="N", help="2 to 9 in hold'em; the opponent takes all the others.")] = 2,
@@ -42,30 +44,23 @@ def match(
     folder: Folder = None,
     json: Json = False,
 ) -> None:
-    """Play duplicate deals at 100 big blinds, with all-in luck removed."""
+    """Play duplicate deals at 100 big blinds, with the luck of the board taken out."""
     from theread.bot.match import Match
-    from theread.bot.opponents import named_opponent
-    from theread.bot.stored_matches import play_match, stored_clone
-    from theread.hands.people import find_player
+    from theread.bot.stored_matches import play_match
 
     with redirect_stdout(sys.stderr):  # A user's class may print.
         with wrong_call():
             (whole,) = _load_bots(game, folder).values()
-            if against.lower().startswith("clone:"):
-                db = database(context)
-                opponent, fitted = stored_clone(db, whole.game, find_player(db, against[6:]))
-                if not fitted:
-                    complain(
-                        "no fit has this player's own habits, so the clone plays as their pool. See `theread fit`."
-                    )
-            else:
-                opponent = named_opponent(whole, against)
-            playing = Match(_without(whole, without), opponent, seed, seats)
+            if player and without:
+                raise ValueError("--without is for the bot, so it cannot go with --player")
+            opponent, other = _seated(context, whole, against), _seated(context, whole, player) if player else None
+            playing = Match(_without(whole, without), opponent, seed, seats, other)
         db = database(context, create=True)
         with showing_progress(context) as progress, _stop_on_interrupt() as stop:
             found = play_match(db, playing, deals, store, progress, stop)
-    for fault, times in opponent.faults.most_common(3):
-        complain(f"{opponent.name} failed {count(times, 'time')}, and so checked or folded: {fault}")
+    for each in (playing.player, opponent):
+        for fault, times in each.faults.most_common(3):
+            complain(f"{each.name} failed {count(times, 'time')}, and so checked or folded: {fault}")
     if json:
         print_json(found)
     else:
@@ -96,11 +91,13 @@ def exploit(
         return print_json(found)
     rows = [(key, row["from"], f"{row['deals']:,}", _win_rate(row)) for key in found for row in found[key]["responses"]]
     print_table(("Game", "Responds from", "Deals", "It wins"), rows, 2)
+    say("The larger result is the bound. A better response than this one may win more.")
 
 
 @bot.command()
 def replay(
     context: typer.Context,
+    hands: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after so many. [default: all]")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     folder: Folder = None,
@@ -114,7 +111,7 @@ def replay(
         bots = _load_bots(None, folder)
     db = database(context)
     with showing_progress(context) as progress:
-        done = replay_bot(db, bots, scheduler or worker_count(workers), progress)
+        done = replay_bot(db, bots, scheduler or worker_count(workers), progress, hands)
     streets = agreement(db, Filters(), "street").drop(columns="key")
     total = overall(streets)
     if json:
@@ -130,6 +127,8 @@ def replay(
             for row in (*records(streets), total | {"street": "all"})
         ]
         print_table(("Street", "Decisions", "Bot agrees, %", "Always fold or check, %"), rows)
+        sides = f"with the bot in {total['bot_right']:,.0f}, and with the player in {total['player_right']:,.0f}"
+        say(f"Of the disagreements in hold'em, the grader sides {sides}. It finds the rest too close to matter.")
         say("Recorded opponents cannot react to the bot, so this is no win rate.")
 
 
@@ -169,6 +168,8 @@ def learn(
         return print_json(found)
     rows = [(key, r["round"], _win_rate(r), "yes" if r["promoted"] else "no") for key in found for r in found[key]]
     print_table(("Game", "Round", "Gain over the champion", "Promoted"), rows)
+    if "holdem" in found:
+        say("The last round of hold'em is judged by the solver, and its gain is for one decision.")
     say(f"Play the champion with: theread bot match --bot {folder}")
 
 
@@ -177,7 +178,9 @@ def measure(
     context: typer.Context,
     game: Games = None,
     deals: Deals = 10_000,
+    responses: Annotated[int, typer.Option(min=0, max=10**7, metavar="N", help="Deals for `bot exploit` too.")] = 0,
     seed: Seed = 1,
+    workers: Workers = None,
     folder: Folder = None,
     json: Json = False,
 ) -> None:
@@ -188,19 +191,35 @@ def measure(
     with wrong_call():
         bots = _load_bots(game, folder)
     with showing_progress(context) as progress:
-        found = {key: measured(each, folder or SHIPPED, deals, seed, progress) for key, each in bots.items()}
+        found = {
+            key: measured(each, folder or SHIPPED, deals, seed, progress, responses, worker_count(workers))
+            for key, each in bots.items()
+        }
     if json:
         print(dumps(found, indent=1))
         return
     for key, results in found.items():
-        print_table(
-            (key, "Group", "Deals", "Result"),
-            [(r["against"], r["group"], r["deals"], _win_rate(r)) for r in results["matches"]],
-            2,
-        )
+        rows = [(r["against"], r["group"], r["seats"], r["deals"], _win_rate(r)) for r in results["matches"]]
+        print_table((key, "Group", "Seats", "Deals", "Result"), rows, 2)
         print_table(
             ("Layer", "Against", "Gain"), [(r["layer"], r["against"], _win_rate(r)) for r in results["gains"]], 2
         )
+        if responses:
+            say(f"A best response wins {_win_rate(results['exploit'])}.")
+
+
+def _seated(context: typer.Context, whole: "Bot", name: str) -> "Opponent":
+    from theread.bot.opponents import named_opponent
+    from theread.bot.stored_matches import stored_clone
+    from theread.hands.people import find_player
+
+    if not name.lower().startswith("clone:"):
+        return named_opponent(whole, name)
+    db = database(context)
+    opponent, fitted = stored_clone(db, whole.game, find_player(db, name[6:]))
+    if not fitted:
+        complain("no fit has this player's own habits, so the clone plays as their pool. See `theread fit`.")
+    return opponent
 
 
 @contextmanager
@@ -221,9 +240,11 @@ def _stop_on_interrupt() -> Iterator[Event]:
 
 def _print_match(found: dict[str, Any]) -> None:
     played = f"{count(found['deals'], 'deal')} of {found['seats']} hands each"
-    say(f"Against {found['against']}: {_win_rate(found)}, over {played}.")
-    say(f"Layers: {', '.join(found['layers']) or 'none'}. Errors: {found['errors']}. {_fallbacks(found['fallbacks'])}")
-    say(f"Thinking: {found['think_seconds']:.2f} s, and at most {1000 * found['slowest_seconds']:.1f} ms at once.")
+    say(f"{found['player']} against {found['against']}: {_win_rate(found)}, over {played}.")
+    if found["bot"]:
+        layers = ", ".join(found["layers"]) or "none"
+        say(f"Layers: {layers}. Errors: {found['errors']}. {_fallbacks(found['fallbacks'])}")
+        say(f"Thinking: {found['think_seconds']:.2f} s, and at most {1000 * found['slowest_seconds']:.1f} ms at once.")
 
 
 def _load_bots(game: str | None, folder: Path | None) -> dict[str, "Bot"]:
@@ -246,7 +267,8 @@ def _without(whole: "Bot", layers: list[str] | None) -> "Bot":
 
 
 def _win_rate(row: dict[str, Any]) -> str:
-    return f"{row['bb_per_deal']:+.2f} bb a deal (95%: {row['low']:+.2f} to {row['high']:+.2f})"
+    hands = f", or {row['bb_per_100']:+.0f} bb/100" if "bb_per_100" in row else ""
+    return f"{row['bb_per_deal']:+.2f} bb a deal (95%: {row['low']:+.2f} to {row['high']:+.2f}){hands}"
 
 
 def _fallbacks(counts: dict[str, int]) -> str:

@@ -20,6 +20,8 @@ from theread.store.events import Event, to_json
 from theread.store.log import Stored
 from theread.store.rows import Row, batched, insert_rows
 from theread.store.schema import (
+    bot_decisions,
+    bot_hands,
     grades,
     hands,
     imports,
@@ -167,11 +169,12 @@ def hand_rows(connection: Connection, refs: Collection[int]) -> list[Row]:
 
 def drop_grades(connection: Connection, changed: Collection[Key]) -> None:
     """A grade rests on the prizes and on who is left, which any news of the tournament may change."""
-    if changed and connection.scalar(select(valued_seats.c.seat).limit(1)) is not None:
+    marks = (select(table.c.hand_ref).limit(1) for table in (valued_seats, bot_hands))
+    if changed and any(connection.scalar(query) is not None for query in marks):
         for some in batched(sorted(changed), _ROWS):
             theirs = select(tournament_hands.c.hand_ref).where(
                 tournament_hands.c.number.in_([number for _, number in some]),
                 tuple_(*tournament_hands.c["site", "number"]).in_(some),
             )
-            for table in (grades, valued_seats):
+            for table in (grades, valued_seats, bot_decisions, bot_hands):
                 connection.execute(delete(table).where(table.c.hand_ref.in_(theirs)))

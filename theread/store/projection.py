@@ -68,7 +68,7 @@ def run(
     if seats is None:
         with db.connect() as connection:
             total, start = count_waiting(connection, projection), _start(connection, projection)
-        refs = log.rising_refs(db, _waiting(projection), start)
+        refs = log.rising_refs(db, waiting(projection), start)
     else:
         total, refs = sum(map(len, seats.values())), iter(seats)
 
@@ -94,10 +94,10 @@ def run(
 
 
 def count_waiting(connection: Connection, projection: Projection) -> int:
-    return count(connection, _waiting(projection).where(hands.c.ref > _start(connection, projection)))
+    return count(connection, waiting(projection).where(hands.c.ref > _start(connection, projection)))
 
 
-def _waiting(projection: Projection) -> Select[int]:
+def waiting(projection: Projection) -> Select[int]:
     ref, *_, maker = projection.marks.c
     marked = select(ref).where(ref == hands.c.ref, maker == projection.maker).exists()
     return select(hands.c.ref).where(*projection.conditions, ~marked)
@@ -122,8 +122,8 @@ def _store(connection: Connection, projection: Projection, rows: dict[Key, list[
     insert_rows(connection, projection.rows, [(*key, *row) for key, own in rows.items() for row in own])
     insert_rows(connection, projection.marks, [(*key, projection.maker) for key in rows])
     if projection.checkpoint:
-        waiting = _waiting(projection).where(hands.c.ref > _start(connection, projection))
-        first = connection.scalar(waiting.order_by(hands.c.ref).limit(1))
+        later = waiting(projection).where(hands.c.ref > _start(connection, projection))
+        first = connection.scalar(later.order_by(hands.c.ref).limit(1))
         reached = first - 1 if first else log.last_position(connection)
         advance(connection, projection.checkpoint, projection.maker, reached)
 

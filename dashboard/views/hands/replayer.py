@@ -232,7 +232,7 @@ def _second_opinions(hand_id: str, hand: Hand, played: Sequence[Frame], face_up:
         from theread.dashboard.widgets.bot_advice import bot_advice  # The bot is slow to load.
 
         with st.spinner("Asking the bot…"):
-            if not bot_advice(hand, index):
+            if not bot_advice(hand_id, hand, index):
                 note("The bot plays no-limit hold'em and heads-up Short Deck PLO5 only.")
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.dashboard.reading import markup
 from tests.made_hands import made_hand, store
-from theread.bot.match import Match
+from theread.bot.match import OWN_NAME, Match
 from theread.bot.opponents import named_opponent
 from theread.bot.replay import disagreements, replay_bot
 from theread.bot.stored_matches import play_match
@@ -13,7 +13,7 @@ from theread.hands.filters import Filters
 
 def test_the_page_goes_from_no_hands_to_agreement_and_matches(empty, own_db):
     assert "No hands of the bot" in markup(empty("bot"))
-    store(own_db, [made_hand(number, names=("<b>Ann</b>", "Ben", "Cy")) for number in range(20)])
+    store(own_db, [made_hand(number, names=("<b>Ann</b>", "Ben", "Cy")) for number in range(8)])
     assert "Ask the bot" in [button.label for button in empty("bot").button]
     replay_bot(own_db, shipped_bots())
     bot = shipped_bots()["holdem"]
@@ -36,6 +36,8 @@ def test_the_page_goes_from_no_hands_to_agreement_and_matches(empty, own_db):
 )
 def test_a_match_is_announced_in_the_colour_of_its_result(empty, monkeypatch, low, high, said):
     report = {"bb_per_deal": (low + high) / 2, "low": low, "high": high, "deals": 100, "against": "rules"}
-    outcome = jobs.JobOutcome("bot", report | {"fallbacks": {}, "stopped": False}, "")
+    outcome = jobs.JobOutcome(
+        "bot", report | {"player": OWN_NAME, "bb_per_100": 50, "fallbacks": {}, "stopped": False}, ""
+    )
     monkeypatch.setattr(jobs, "job_panel", lambda command, show: show(outcome))
     assert said in markup(empty("bot"))

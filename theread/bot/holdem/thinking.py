@@ -50,7 +50,7 @@ class HoldemThinking(Thinking):
 
     @property
     def nerve(self) -> float:
-        """Say how far it plays for its read, from 0 to 1. It stops when it is clearly losing, as the read may be a trap."""
+        """Say how far it plays for its read, from 0 to 1. It stops when it is clearly losing."""
         standing = (self._net / self._squares**0.5 - _BEATEN) / (_SHAKEN - _BEATEN)
         return float(self._hands / (self._hands + self._dials["hands_to_know"]) * min(max(standing, 0.0), 1.0))
 
