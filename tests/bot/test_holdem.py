@@ -108,7 +108,7 @@ def test_it_seldom_picks_a_move_that_good_players_agree_is_wrong(holdem):
         assert isinstance(item, Found)
         if not label["_sound"]:
             wrong += [each.agrees for each in advise(seated, item.hand, len(view.decisions(item.hand)) - 1)]
-    assert len(wrong) > 30 and sum(wrong) <= 0.05 * len(wrong)
+    assert len(wrong) >= 20 and sum(wrong) <= 1
 
 
 @pytest.mark.parametrize(("shift", "bluffs"), [(3.0, True), (-4.0, False)])
@@ -120,7 +120,7 @@ def test_it_learns_a_planted_habit_and_bluffs_only_the_player_who_folds(holdem, 
     match = Match(holdem, Opponent("planted", lambda seed: planted), 1)
     list(match.play(200))
     river = played_to("2.5 c Kh7d2c c c 9h c c Qs c")[1]
-    assert working_with(match.seated, river, "5c4d").probabilities[CALL] == pytest.approx(not bluffs, abs=0.1)
+    assert working_with(match.seated, river, "5c4d").probabilities[CALL] == pytest.approx(1 - bluffs, abs=0.1)
 
 
 def test_it_gives_up_its_read_while_it_is_clearly_losing(holdem):

@@ -81,7 +81,7 @@ def _before_flop(play: Play, offered: Weights) -> tuple[Weights, Baseline]:
     table, blind, amounts = play.table, play.hand.big_blind, np.full(ACTIONS, ILLEGAL)
     entered = {seat for kind, seat, *_ in table.actions if kind in DECISIONS and not table.folded[seat]}
     solution = None
-    if table.live <= _FEW or len(entered - {play.state.actor}) <= 1:
+    if table.top and (table.live <= _FEW or len(entered - {play.state.actor}) <= 1):
         stacks, waiting = tuple(seat.stack for seat in play.hand.seats), Action("fold", play.state.actor)
         solution = _solved(stacks, (*table.actions, waiting), blind, play.hand.min_bet)
     if solution is None:
