@@ -1,70 +1,114 @@
-"""The bot's speed and errors at the table, and how often it agrees with Pluribus.
+"""The bot's speed at the table, how often it agrees with Pluribus, and a best response to it beside the released bot.
 
-`python -m benchmarks.bot HANDS` plays another number of hands. Its strength is measured by `theread bot measure`.
+``python -m benchmarks.bot [PART ...]`` runs only those parts. Its results in matches come from `theread bot measure`.
 """
 
+import json
+import subprocess
 import sys
+import tarfile
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.commands import PLURIBUS
+from benchmarks.commands import PLURIBUS, timed
 from theread.bot.advice import advise
 from theread.bot.match import Match
 from theread.bot.opponents import named_opponent
 from theread.bot.seated import SeatedBot
-from theread.bot.styles import POOL, UNSEEN
 from theread.bot.versions import load_bot
 from theread.hands.importing import Found, hands_in
 from theread.intervals import share
 from theread.poker.hand import STREETS
+from theread.poker.view import decisions
+from theread.ranges.learned.model import LearnedModel
+
+ROOT = Path(__file__).parents[1]
+MAPPED = ("dashboard", "importers", "migrations", "sample_histories")
+# The preflop solver has most to do against sizes that never repeat, and at a full table of limpers.
+TABLES = (
+    ("holdem", "loose", 2), ("holdem", "simulator-solid", 6), ("holdem", "loose", 6), ("holdem", "simulator-station", 9),
+    ("short-plo5", "loose", 2),
+)  # fmt: skip
+RESPONSE_DEALS = 1000
 
 
-def run(hands: int = 46_000) -> None:
-    speed(hands)
-    print()
-    agreement()
-
-
-def speed(hands: int) -> None:
-    bot, names, found = load_bot("short-plo5"), ["rules", *POOL, *UNSEEN], []
-    for seed, name in enumerate(names):
-        match = Match(bot, named_opponent(bot, name), 1000 + seed)
-        for _ in match.play(-(-hands // (2 * len(names)))):
-            pass
-        found.append(match.summary())
-    played, errors = (sum(summary[key] for summary in found) for key in ("hands", "errors"))
-    print(f"| Short Deck PLO5, {played:,} hands against {len(names)} opponents | Measured |\n|---|---|")
-    print(f"| Thinking, 1,000 hands | {1000 * sum(s['think_seconds'] for s in found) / played:.2f} s |")
-    print(f"| Against the slowest opponent | {max(1000 * s['think_seconds'] / s['hands'] for s in found):.2f} s |")
-    print(f"| Slowest decision | {1000 * max(s['slowest_seconds'] for s in found):.1f} ms |")
-    print(f"| Errors and fall-backs | {errors + sum(sum(s['fallbacks'].values()) for s in found)} |")
-    if sys.platform != "win32":
-        import resource
-
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-        print(f"| Peak memory | {peak:.0f} MB |")
+def speed() -> None:
+    print(
+        "| Game | Against | Seats | Thinking, 1,000 hands | Slowest decision | Errors and fall-backs |\n"
+        + "|---" * 6
+        + "|"
+    )
+    for game, name, seats in TABLES:
+        bot = load_bot(game)
+        match = Match(bot, named_opponent(bot, name), 1000, seats)
+        list(match.play(-(-1000 // seats)))
+        found = match.summary()
+        seconds, faults = (
+            1000 * found["think_seconds"] / found["hands"],
+            found["errors"] + sum(found["fallbacks"].values()),
+        )
+        print(
+            f"| {game} | {name} | {seats} | {seconds:.1f} s | {1000 * found['slowest_seconds']:.0f} ms | {faults} |",
+            flush=True,
+        )
 
 
 def agreement() -> None:
+    """Only the hands that the range model never saw are scored. The bot's own networks saw no recorded hand."""
     if not PLURIBUS.is_dir():
         print("The Pluribus hands are absent, so agreement is not measured.")
         return
-    bot = load_bot("holdem")
-    whole, rules, rows = SeatedBot(bot), SeatedBot(bot.only(["rules"])), []
-    for hand in (item.hand for item in hands_in(PLURIBUS) if isinstance(item, Found)):
-        for ours, plain in zip(advise(whole, hand), advise(rules, hand), strict=True):
-            if hand.seats[ours.seat].name == "Pluribus":
-                rows.append((STREETS[ours.street], ours.agrees, plain.agrees, ours.played in ("fold", "check")))
-    table = pd.DataFrame(rows, columns=["street", "Bot", "Rules layer", "Always fold or check"])
-    groups = pd.concat([table, table.assign(street="all")]).groupby("street")
+    seated, model, rows = SeatedBot(load_bot("holdem")), LearnedModel(), []
+    for hand in (item.hand for item in hands_in(PLURIBUS) if isinstance(item, Found) and not model.has_seen(item.hand)):
+        for index, made in enumerate(decisions(hand)):
+            if (who := hand.seats[made.spot.seat].name == "Pluribus") or made.spot.street:
+                (advice,) = advise(seated, hand, index)
+                group = STREETS[advice.street] if who else "the professionals, after the flop"
+                rows.append((group, advice.agrees, advice.played in ("fold", "check")))
+    table = pd.DataFrame(rows, columns=["street", "Bot", "Always fold or check"])
+    later = table[table["street"].isin(STREETS[1:])].assign(street="after the flop")
+    groups = pd.concat([table, later]).groupby("street")
     sums, counts = groups.sum(), groups.size()
-    print(f"| Agreement with Pluribus | Decisions | {' | '.join(sums.columns)} |\n|---|---|---|---|---|")
-    for street in (*STREETS, "all"):
+    print(f"| Agreement with Pluribus | Decisions | {' | '.join(sums.columns)} |\n|---|---|---|---|")
+    for street in (*STREETS, "after the flop", "the professionals, after the flop"):
         cells = (
             "{:.1%} ({:.1%} to {:.1%})".format(*(part[street] for part in share(sums[name], counts))) for name in sums
         )
         print(f"| {street} | {counts[street]:,} | {' | '.join(cells)} |")
 
 
+def response() -> None:
+    """The commit that brought in `bot exploit` still has the first release's bot, so that is run as the peer."""
+    arguments = ("bot", "exploit", "--game", "holdem", "--deals", str(RESPONSE_DEALS), "--json")
+    added = _git("log", "--diff-filter=A", "--format=%H", "--", "theread/bot/exploit.py").split()[-1].decode()
+    with TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=BytesIO(_git("archive", added, "theread", *MAPPED))) as archive:
+            archive.extractall(folder, filter="data")
+        for name in MAPPED:
+            Path(folder, name).rename(Path(folder, "theread", name))
+        peer = subprocess.run(
+            [sys.executable, "-m", "theread", *arguments], cwd=folder, capture_output=True, check=True
+        )
+    print("| A best response wins, bb a deal | From before the flop | From the turn |\n|---|---|---|")
+    for name, output in (("The first release's bot", peer.stdout), ("This bot", timed(*arguments).output)):
+        found = json.loads(output)["holdem"]
+        cells = ("{bb_per_deal:+.2f} ({low:+.2f} to {high:+.2f})".format_map(each) for each in found["responses"])
+        print(f"| {name}, {found['bot']} | {' | '.join(cells)} |")
+
+
+def _git(*arguments: str) -> bytes:
+    return subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, check=True).stdout
+
+
+def run(*parts: str) -> None:
+    for part in (speed, agreement, response):
+        if not parts or part.__name__ in parts:
+            part()
+            print()
+
+
 if __name__ == "__main__":
-    run(*map(int, sys.argv[1:]))
+    run(*sys.argv[1:])

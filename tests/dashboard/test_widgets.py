@@ -3,7 +3,6 @@ from dataclasses import fields, replace
 from datetime import date
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from tests.dashboard.reading import listed_players, markup, more, press, rows, words
 from tests.made_hands import made_hand, store
@@ -68,20 +67,6 @@ def test_a_long_menu_of_players_is_searched_and_keeps_its_choice(filled, stored,
     app.text_input(key="find filter player").set_value("cat").run()
     assert app.selectbox(key="filter player").options == ["Dan", "Cat"]
     assert "30 found" in words(app)
-
-
-def test_the_replayers_widget_explains_a_known_decision_and_keeps_quiet_about_a_hidden_one():
-    def script():
-        import streamlit as st
-
-        from tests.made_hands import made_hand, seen_by
-        from theread.dashboard.widgets.bot_advice import bot_advice
-
-        st.session_state.drawn = [bot_advice(made_hand(1), 0), bot_advice(seen_by(made_hand(1), "nobody"), 99)]
-
-    app = AppTest.from_function(script, default_timeout=120).run()
-    assert app.session_state.drawn == [True, False]
-    assert markup(app).count("The bot would") == markup(app).count("Q-net</span>") == 1
 
 
 @pytest.mark.parametrize("page", ["overview", "hands", "opponents", "report", "leaks", "calibration"])

@@ -204,11 +204,17 @@ def calculations():
     )  # fmt: skip
 
 
+def briefly(*lines):
+    """The hold'em bot is far slower than the release's was, so it is given less to do than the recordings had."""
+    less = {"replay": " --hands 40", "match": " --deals 40"}
+    return {line: run(line if "plo5" in line else line + less[line.split()[1]]) for line in lines}
+
+
 def studies():
     found = run_all(
         "player TurboBadger", "player TidyOtter --model classic --since 2025-03-01",
-        "leaks --site Simulated --workers 1", "bot replay --workers 1", "audit",
-    )  # fmt: skip
+        "leaks --site Simulated --workers 1", "audit",
+    ) | briefly("bot replay --workers 1")  # fmt: skip
     found["restore answers"] = run(f"restore {shlex.quote(str(INPUTS / 'simulated-answers.jsonl.gz'))}", "answers.db")
     found["leaks --train"] = run("leaks --train", "answers.db")
     fitting = ("fit", "model", "replay --workers 1", "decisions --limit 60", "fit --reset")
@@ -224,7 +230,7 @@ def train():
 
 def matches():
     Path("mine.py").write_text(BOT, encoding="utf-8")
-    found = run_all(
+    found = briefly(
         *(
             f"bot match --game {game} {options}"
             for game in ("holdem", "short-plo5")

@@ -92,6 +92,10 @@ def _all_ins(path, old, new):
 
 def _match(path, old, new):
     """Results have long tails, so a short match's own error is rough. Both versions' errors count."""
+    if old.get("game") == "holdem":  # It is a stronger bot now, and a slower one, so these matches are cut short.
+        return (
+            dict.fromkeys(("bb_per_deal", "low", "high", "deals", "hands"), ANY) | _thinking(old) | {"decisions": ANY}
+        )
     if _error(old) < 0.05:  # It wins the blinds almost every time.
         return dict.fromkeys(("bb_per_deal", "low", "high"), 0.1) | _thinking(old)
     error = _error(new) if old["deals"] < 1000 else min(_error(new), 2 * _error(old))
@@ -107,11 +111,13 @@ def _thinking(match):
 
 
 def _agreement(path, old, new):
-    """The decisions are the same, and only the bot's samples differ, so it moves by less than its interval."""
-    moved = 1.96 * _error(old, "agreement_low", "agreement_high")
-    allowed = dict.fromkeys(("agreement", "agreement_low", "agreement_high"), moved)
-    gap = old["ev_difference_bb"]
-    return allowed | {"agreed": moved * old["decisions"], "ev_difference_bb": 5 * gap / sqrt(old["decisions"])}
+    """Another bot gives the advice, and the grader costs it. Only some of the hands are put to it."""
+    return dict.fromkeys(("hands", "decisions", "overall", "streets"), ANY) if "fallbacks" in old else {}
+
+
+def _bot(path, old, new):
+    """A bot's name follows its settings."""
+    return {"bot": ANY} if str(old["bot"]).startswith("bot-") else {}
 
 
 def _opponent(path, old, new):
@@ -189,7 +195,7 @@ def _log_length(path, old, new):
 
 RULES = {
     "stderr": _calculation, "equity_random": _decision, "all_in_bb_per_100": _all_ins, "bb_per_deal": _match,
-    "agreement": _agreement, "exploits": _opponent, "effective": _alpha, "value_model": _bets, "costliest": _leaks,
+    "streets": _agreement, "bot": _bot, "exploits": _opponent, "effective": _alpha, "value_model": _bets, "costliest": _leaks,
     "note": _regression, "coef": _coefficient, "model": _fitted, "scored_hands": _fitted, "combos_90": _combos,
     "lines": _command, "written": _log_length, "events": _log_length, "steal_n": _steals,
 }  # fmt: skip

@@ -141,7 +141,6 @@ def inputs():
         "range network's spots": [[part.tolist() for part in internals.spot_inputs(hand)] for hand in holdem],
         "range network's preflop holdings": internals.preflop_holding_inputs().tolist(),
         "range network's later holdings": {board: _later_holdings(board) for board in BOARDS},
-        "bot in holdem": list(internals.bot_inputs("holdem", holdem[:27])),
         "bot in short-plo5": list(internals.bot_inputs("short-plo5", hands)),
         "transformer's vocabulary": internals.token_names(),
         "transformer's tokens": [internals.token_views(hand) for hand in holdem],

@@ -83,15 +83,15 @@ def test_sampled_equities_lean_neither_way_and_scatter_as_their_errors_say(obser
     assert abs(against_random.mean()) <= ERRORS * against_random.std() / np.sqrt(len(against_random) / 2) + ROUNDING
 
 
-@pytest.mark.parametrize("name", BOT_INPUTS)
-def test_the_bots_networks_get_the_same_inputs(observed, name):
+def test_the_bots_networks_get_the_same_inputs_in_short_deck_plo5(observed):
+    """The hold'em bot has other inputs now, and refuses the release's weights."""
+    name = "bot in short-plo5"
     old, new = (np.array([inputs for _, inputs in each[name]]) for each in (recorded("inputs"), observed("inputs")))
-    sampled = np.array([street > 0 or "plo5" in name for street, _ in recorded("inputs")[name]])
     exact = np.ones(old.shape, dtype=bool)
-    exact[np.ix_(sampled, SAMPLED_INPUTS)] = False
+    exact[:, SAMPLED_INPUTS] = False
     np.testing.assert_allclose(new * exact, old * exact, atol=10 * ROUNDING)
 
     # An equity against 144 holdings has an error of up to 0.042, and an input is up to four times an equity.
-    error, gaps = 4 * 0.042 * np.sqrt(2), (new - old)[np.ix_(sampled, SAMPLED_INPUTS)]
+    error, gaps = 4 * 0.042 * np.sqrt(2), (new - old)[:, SAMPLED_INPUTS]
     np.testing.assert_array_less(np.abs(gaps).mean(axis=0), error)
     np.testing.assert_array_less(np.abs(gaps.mean(axis=0)), ERRORS * error / np.sqrt(len(gaps)))

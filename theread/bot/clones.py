@@ -57,9 +57,13 @@ def clone_of(fit: Fit, habits: tuple[Floats, Floats]) -> Clone:
     return Clone(fit.network, np.concatenate([habits[0], stranger]), habits[1])
 
 
-@cache
 def regulars() -> dict[str, Regular]:
-    fit = Fit(shipped_network())
+    return _regulars(shipped_network())
+
+
+@cache
+def _regulars(network: Network) -> dict[str, Regular]:
+    fit = Fit(network)
     with np.load(CLONES_PATH) as stored:
         habits = zip(stored["who"].astype(np.float32), stored["tilts"].astype(np.float32), strict=True)
         facts = (stored[name].tolist() for name in ("name", "about", "seats", "held_out"))

@@ -22,7 +22,7 @@ from theread.ranges.boards import padded
 from theread.ranges.learned.fit import AS_RIVAL, Fit
 from theread.ranges.learned.forward import Parts, board_basis
 from theread.ranges.learned.holdings import HoldingInputs, holding_inputs
-from theread.ranges.learned.network import shipped_network
+from theread.ranges.learned.network import Network, shipped_network
 from theread.ranges.model import STRONG_PLAYER
 from theread.solver.preflop.baseline import baseline_at
 from theread.solver.preflop.solving import Solution
@@ -44,7 +44,8 @@ class HoldemThinking(Thinking):
     def __init__(self, bot: Bot) -> None:
         self._strategy, self._dials = bot.strategy(), bot.params["holdem"]
         own = Fit().habits_of(STRONG_PLAYER)[0]
-        self._parts, self._who = parts_of(shipped_network()), np.concatenate([own, own[AS_RIVAL]])
+        self._network, self._who = shipped_network(), np.concatenate([own, own[AS_RIVAL]])
+        self._parts = parts_of(self._network)
         self._habits: dict[int, Habits] = {}  # The key counts the seats from the bot's to the opponent's.
         self._hands, self._net, self._squares = 0, 0.0, _CALM**2
 
@@ -62,7 +63,9 @@ class HoldemThinking(Thinking):
         amounts, baseline = list_actions(self._strategy, state), _UNSOLVED
         if not state.street:
             amounts, baseline = _before_flop(play, amounts)
-        outlook = survey(self._parts, self._who, habits, _streets(play.board), play.states, play.line(), amounts)
+        outlook = survey(
+            self._parts, self._who, habits, _streets(self._network, play.board), play.states, play.line(), amounts
+        )
         weigh(self._strategy, state, outlook, _holdings(holes.tobytes(), play.board), baseline, nerve, workings)
         solvable = state.street > 0 and state.live == 2
         workings["q_weight"] = nerve * dials["q_weight"]
@@ -113,13 +116,13 @@ def _solved(stacks: tuple[int | None, ...], actions: tuple[Action, ...], blind: 
 
 
 @lru_cache(maxsize=16)
-def _streets(board: tuple[int, ...]) -> Streets:
+def _streets(network: Network, board: tuple[int, ...]) -> Streets:
     """A street that is still to come stands as the one before it."""
-    parts = parts_of(shipped_network())
+    parts = parts_of(network)
     if not board:
         return Streets((CLASS_OF.copy(),) * 4, (parts.preflop_basis,) * 4)
     street = BOARD_CARDS.index(len(board))
-    before, (kinds, basis) = _streets(board[: BOARD_CARDS[street - 1]]), _basis(parts, padded(board))
+    before, (kinds, basis) = _streets(network, board[: BOARD_CARDS[street - 1]]), _basis(parts, padded(board))
     return Streets(before.kinds[:street] + (kinds,) * (4 - street), before.bases[:street] + (basis,) * (4 - street))
 
 
