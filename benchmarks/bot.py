@@ -29,8 +29,8 @@ ROOT = Path(__file__).parents[1]
 MAPPED = ("dashboard", "importers", "migrations", "sample_histories")
 # The preflop solver has most to do against sizes that never repeat, and at a full table of limpers.
 TABLES = (
-    ("holdem", "loose", 2), ("holdem", "simulator-solid", 6), ("holdem", "loose", 6), ("holdem", "simulator-station", 9),
-    ("short-plo5", "loose", 2),
+    ("holdem", "loose", 2), ("holdem", "simulator-solid", 6), ("holdem", "loose", 6),
+    ("holdem", "simulator-station", 9), ("short-plo5", "loose", 2),
 )  # fmt: skip
 RESPONSE_DEALS = 1000
 

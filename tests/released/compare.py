@@ -195,7 +195,8 @@ def _log_length(path, old, new):
 
 RULES = {
     "stderr": _calculation, "equity_random": _decision, "all_in_bb_per_100": _all_ins, "bb_per_deal": _match,
-    "streets": _agreement, "bot": _bot, "exploits": _opponent, "effective": _alpha, "value_model": _bets, "costliest": _leaks,
+    "streets": _agreement, "bot": _bot, "exploits": _opponent, "effective": _alpha,
+    "value_model": _bets, "costliest": _leaks,
     "note": _regression, "coef": _coefficient, "model": _fitted, "scored_hands": _fitted, "combos_90": _combos,
     "lines": _command, "written": _log_length, "events": _log_length, "steal_n": _steals,
 }  # fmt: skip
