@@ -44,8 +44,9 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -e ".[dev]"
 	@touch $@
 
+# Compiling every module of every library takes longer than installing them, and the tests load few of them.
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e ".[dev,postgres,cluster,learn]" torch==2.13.0
+	$(BIN)/python -m pip install --quiet --no-compile -e ".[dev,postgres,cluster,learn]" torch==2.13.0
 	@touch $@ .venv/.quick
 
 .venv/.bench: pyproject.toml | $(BIN)/python

@@ -37,6 +37,12 @@ class Job:
     stopped: bool = False
     outcome: JobOutcome | None = None
 
+    def stop(self) -> None:
+        """A click that meets the progress bar's timer can arrive twice, and a second interrupt would lose the work."""
+        if not self.stopped:
+            self.stopped = True
+            self.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
+
 
 _JOBS: dict[str | None, Job] = {}  # All tabs share the latest job of each database.
 _STARTING = threading.Lock()
@@ -115,7 +121,7 @@ def _progress(job: Job) -> None:
         section(job.title, f"{state['stage']}: {share:.0%}" if state["total"] else state["stage"])
         st.progress(share)
         with toolbar():
-            st.button("Stop", on_click=_stop, args=(job,), disabled=job.stopped)
+            st.button("Stop", on_click=job.stop, disabled=job.stopped)
             note(f"You can use the other pages meanwhile. {job.stopping[0]}")
 
 
@@ -127,11 +133,6 @@ def _stopping(arguments: Sequence[str]) -> tuple[str, str]:
     if match or arguments[0] in ("audit", "fit"):
         return "Its result is saved only once it is complete.", "Stopped. Any result that was not complete is lost."
     return "Stopping keeps what is done so far.", "Stopped. Run it again to carry on."
-
-
-def _stop(job: Job) -> None:
-    job.stopped = True
-    job.process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
 
 
 def _finish(job: Job, command: str) -> None:

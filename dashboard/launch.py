@@ -1,5 +1,6 @@
 """Serves the dashboard, on loopback or behind a password, with all that reaches outward in Streamlit turned off."""
 
+import gc
 import os
 import socket
 import sys
@@ -71,6 +72,7 @@ def serve(
         jobs.start(*job)
     from theread.dashboard import first_visit  # It is slow to load, and a wrong call need not wait for it.
 
+    gc.freeze()  # Streamlit looks for garbage after every click, and would go through all the libraries each time.
     threading.Thread(target=_announce, args=(host, port, open_browser, first_visit.prepare), daemon=True).start()
     bootstrap.run(str(Path(__file__).with_name("app.py")), False, [], flags)
     return 0

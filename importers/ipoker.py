@@ -283,7 +283,7 @@ class _Game:
             self.wins[name] = offset, won
         if len(fields) > 6:
             self.rake += _amount(fields.get("rakeamount", ""))
-            for field in fields.keys() - _SEAT_FIELDS:
+            for field in sorted(fields.keys() - _SEAT_FIELDS):
                 if _BESIDE_THE_POT.search(field):
                     self._pass_over(offset, name, {field: fields[field]})
 

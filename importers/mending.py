@@ -54,7 +54,7 @@ def _without(before: str, after: str) -> Iterator[list[str]]:
     fits = re.compile(f"{start}(.?){end}").fullmatch
     others = f"{before.removesuffix(start)} {after.removeprefix(end)}"
     lost = {found[1] for word in _NAME.findall(others) if (found := fits(word))}
-    yield [before + character + after for character in lost] if len(lost) <= _MOST_RIVALS else []
+    yield [before + character + after for character in sorted(lost)] if len(lost) <= _MOST_RIVALS else []
     if not (before[-1:].isdigit() or after[:1].isdigit()):  # Beside a digit, it may have been a digit or a point.
         yield [before + after]
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from itertools import count
@@ -26,6 +27,24 @@ def pytest_collection_modifyitems(items):
         on_postgres = hasattr(item, "callspec") and item.callspec.params.get("new_target") == "postgresql"
         if on_postgres or SLOW_FIXTURES & set(item.fixturenames) or item.path.parent.name in SLOW_FOLDERS:
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_pages():
+    """Spare each AppTest a search of all installed packages, and each run a compile and a garbage collection."""
+    gc.freeze()  # The libraries that collecting has loaded are a million objects, none of them garbage.
+    with pytest.MonkeyPatch.context() as patch:
+        if "streamlit.testing.v1" in sys.modules:
+            from streamlit import config
+            from streamlit.testing.v1 import app_test, local_script_runner
+
+            scripts = app_test.ScriptCache()
+            for module in (app_test, local_script_runner):
+                patch.setattr(module, "ScriptCache", lambda: scripts)
+            patch.setattr(app_test.BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
+            for option in ("runner.postScriptGC", "runner.magicEnabled"):
+                config.set_option(option, False)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -34,6 +34,7 @@ class Server:
 
     def control(self, verb, mode="fast"):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off"
+        options += " -c autovacuum=off -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0"
         self._run("pg_ctl", "-l", "log", "-w", "-m", mode, "-o", options, verb)
 
     def new_database(self, encoding="UTF8"):

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 import theread.dashboard
 from tests.dashboard.histories import ALL
@@ -33,8 +34,8 @@ def _opener(monkeypatch, target):
     monkeypatch.setenv("THEREAD_DB", str(target))
 
     def open_page(page="hands", **parameters):
-        app = AppTest.from_file(str(Path(theread.dashboard.__file__).with_name("app.py")), default_timeout=120).run()
-        app.switch_page(f"views/{page}/page.py")
+        app = AppTest.from_file(str(Path(theread.dashboard.__file__).with_name("app.py")), default_timeout=120)
+        app._page_hash = calc_hash(page)  # `switch_page` would first have to run the Overview.
         app.query_params.update(parameters)
         assert not app.run().exception
         return app

@@ -49,7 +49,7 @@ def add_studied_hands(path):
     (dropped := path.with_name("dropped.txt")).write_text(CASH_DROP_AND_CASH_OUT, encoding="utf-8")
     assert import_files(db, [dropped]).imported == 1
     run_audit(db)
-    value_hands(db, Filters())
+    value_hands(db, Filters(), 20)
     replay_bot(db, shipped_bots())
     db.dispose()
 
@@ -99,6 +99,7 @@ def visit(page, address):
     """The script that follows links may load after the page is drawn, and a click before that would be lost."""
     page.goto(address)
     page.wait_for_function("!!window.sendClick")
+    settle(page)
 
 
 def button(page, label):
@@ -106,9 +107,12 @@ def button(page, label):
 
 
 def settle(page):
-    """Wait for the script to end. Until then, the controls of the view before may still be on the page."""
-    page.wait_for_timeout(200)
+    """Wait for the script to end and its controls to load. Call it once something shows that the script has begun.
+
+    Until then, the controls of the view before may still be on the page, and a key has no button to press.
+    """
     page.wait_for_selector('[data-test-script-state="notRunning"]')
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
 
 
 def choose(page, label, option):
@@ -123,7 +127,9 @@ def test_a_filtered_hand_is_opened_stepped_through_and_left_with_the_filter_kept
     page.locator(".tr-list > a").click()
     expect(page.locator(".tr-gauge")).to_contain_text("Cat to act")
     assert "?hand=" in page.url
+    expect(page.get_by_role("button", name=re.compile("^Next(?! hand)"))).to_be_visible()
     for said in ("raises to 6", "folds", "raises to 20"):
+        settle(page)
         page.keyboard.press("ArrowRight")
         expect(page.locator(".tr-actions .now")).to_contain_text(said)
     expect(page.locator(".tr-gauge")).to_contain_text("34.1% needed to call")
@@ -178,6 +184,7 @@ def test_a_saved_comparison_has_both_players_and_names_its_filters(page):
     page.get_by_role("button", name="More").click()
     choose(page, "Opponent", "Bob")
     expect(page.locator(".tr-chips")).to_contain_text("Opponent: Bob")
+    settle(page)
     page.keyboard.press("Escape")
     choose(page, "Compare with", "Cat")
     expect(page.locator(".tr-grid")).to_have_count(2)  # They are drawn after the button, which is thus up to date.
@@ -193,9 +200,11 @@ def test_a_cleared_filter_stays_cleared(page):
     page.get_by_role("button", name="More").click()
     choose(page, "Site", "GGPoker")
     expect(page.locator(".tr-list > a")).to_have_count(1)
+    settle(page)
     page.keyboard.press("Escape")
     button(page, "Clear").click()
     expect(page.locator(".tr-list > a")).to_have_count(25)
+    settle(page)
     choose(page, "Player", "Dan")
     expect(page.get_by_text("30 found")).to_be_visible()
     page.get_by_role("button", name="More").click()
@@ -210,8 +219,10 @@ def test_both_back_buttons_return_from_a_hand_to_the_page_that_linked_it(page, n
     for back in (page.go_back, page.locator("a.tr-go", has_text=name).click):
         link.click()
         expect(page.locator(".tr-gauge")).to_be_visible()
+        settle(page)
         back()
         expect(link).to_be_visible()
+        settle(page)
         expect(page).to_have_url(re.compile(f"/{name.lower()}$"))
 
 

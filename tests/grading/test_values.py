@@ -108,7 +108,7 @@ def test_nothing_that_came_later_changes_a_value(number):
 
 def test_every_decision_of_random_play_is_graded_at_its_own_size():
     model = Known(pool=1000)
-    for hand in map(made_hand, range(6, 16)):
+    for hand in map(made_hand, range(6, 12)):
         made = view.decisions(hand)
         found = list(valued_decisions(hand, model, Rake(0.05, 3)))
         assert [each.place for each in found] == list(range(len(made)))

@@ -143,7 +143,7 @@ def turning():
 
 
 def test_a_player_who_has_changed_is_read_as_they_played_on_the_day_and_a_steady_one_shows_no_change():
-    fit = adapt([*turning()[0], *turning()[1]]).fit
+    fit = turned(2)
     change = habits(fit, "turner").change
     assert "2025-01-30" <= change.day <= "2025-02-01" and change.habit == "plays"
     assert (change.before, change.after) == pytest.approx((0.25, 0.9), abs=0.05)
@@ -154,8 +154,13 @@ def test_a_player_who_has_changed_is_read_as_they_played_on_the_day_and_a_steady
     assert not any(own.change for own in adapted().fit.players.values())
 
 
-def topped_up(known, *batches):
-    fit = adapt(known).fit
+@cache
+def turned(parts):
+    """Fit the first part of `turning`, or both."""
+    return adapt([hand for part in turning()[:parts] for hand in part]).fit
+
+
+def topped_up(fit, known, *batches):
     for batch in batches:
         known = [*known, *batch]
         fit = top_up(batch, fit, lambda players, known=known: known).fit
@@ -171,15 +176,18 @@ def assert_turned(fit):
 
 
 def test_a_change_is_found_in_hands_that_are_added_a_few_at_a_time():
-    assert_turned(topped_up(turning()[0], *(turning()[1][first : first + 10] for first in range(0, 400, 10))))
+    earlier, later = turning()
+    assert_turned(topped_up(turned(1), earlier, *(later[first : first + 10] for first in range(0, 400, 10))))
 
 
 @pytest.mark.parametrize("time", ["", "2001-01-01T00:00:00", "9999-01-01T00:00:00"])
 def test_hands_with_no_date_or_a_wild_one_do_not_hide_a_change(time):
     earlier, later = turning()
     odd = [replace(hand, played_at=time) for hand in dated(hands_of("turner", 3, 0.25), 99)]
-    for batches in ([earlier + odd + later], [earlier + odd, later], [earlier, odd, later], [earlier, odd + later]):
-        assert_turned(topped_up(*batches))
+    assert_turned(adapt(earlier + odd + later).fit)
+    assert_turned(topped_up(adapt(earlier + odd).fit, earlier + odd, later))
+    for batches in ([odd, later], [odd + later]):
+        assert_turned(topped_up(turned(1), earlier, *batches))
 
 
 @pytest.mark.parametrize("count", range(1000, 1040, 10))
@@ -189,7 +197,10 @@ def test_a_change_inside_a_block_is_one_change(count):
 
 def test_older_hands_that_come_after_a_change_count_as_how_they_played_then():
     older = dated(hands_of("turner", 300, 0.25), -20)
-    before, after = (habits(topped_up([*turning()[0], *turning()[1]], *more), "turner") for more in ([], [older]))
+    before, after = (
+        habits(turned(2), "turner"),
+        habits(topped_up(turned(2), [*turning()[0], *turning()[1]], older), "turner"),
+    )
     assert after.earlier.evidence[1] - before.earlier.evidence[1] == pytest.approx(270, abs=20)
     assert 0 <= after.evidence[1] - before.evidence[1] < 10
 

@@ -103,7 +103,6 @@ def test_own_spots_keep_to_the_line_and_the_holding(db):
 def test_with_no_aim_a_habit_is_dealt_by_preference_and_named_after_the_answer():
     habit = SimpleNamespace(aim=Aim(0, line="limpers"), title="You limp behind", cost=3.0, established=True)
     answer = grade_answer(MODEL, next_question(MODEL, RIVER, []), "fold")
-    answer = answer._replace(answered_at="2025-03-01T12:00:00")  # The time of the last answer seeds the next deal.
     questions = [next_question(MODEL, Plan(habits=[habit]), [answer] * count) for count in range(20)]
     of_it = [question for question in questions if question.habit]
     assert 7 < len(of_it) < 18 and all(habit.aim.admits(each.situation(MODEL).spot) for each in of_it)

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
+from functools import cache
 
 import typer
 
@@ -86,6 +87,12 @@ app.add_typer(bot.bot, name="bot")
 app.add_typer(beliefs.beliefs, name="beliefs")
 
 
+@cache
+def _parser() -> Callable[..., object]:
+    """Typer would build it again at each call, which costs a program that runs many commands more than most of them."""
+    return typer.main.get_command(app)
+
+
 def main() -> None:
     # Loading the libraries makes many lasting objects. Looking for cycles among them costs a fifth of a short command.
     gc.set_threshold(50_000)
@@ -95,7 +102,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # A console may lack the script of a player's name.
     try:
         with when_compiling(say_compiling):
-            app(prog_name="theread")
+            _parser()(prog_name="theread")
     except StoreError as error:
         complain(str(error))
         sys.exit(1)

@@ -248,7 +248,7 @@ def _seen_by_line(db: Engine, filters: Filters) -> dict[tuple[str, str], list[tu
     found = defaultdict(list)
     for ref, seat in drawn:
         own = (decision for decision in view.decisions(loaded[ref]) if decision.spot.seat == seat)
-        for key in {(STREETS[decision.spot.street], decision.line) for decision in own}:
+        for key in dict.fromkeys((STREETS[decision.spot.street], decision.line) for decision in own):
             found[key].append((loaded[ref], seat))
     return found
 

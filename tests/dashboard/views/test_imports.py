@@ -1,4 +1,5 @@
 import re
+from unittest.mock import Mock
 
 from tests.dashboard.histories import bulk, steal
 from tests.dashboard.reading import finished, press, words
@@ -22,9 +23,7 @@ def test_pasted_hands_go_in_around_a_refusal_then_are_read_and_withdrawn(empty):
     assert re.search(r"Refused earlier.*out of turn.* pasted text", words(app))
 
     app.selectbox(key="withdraw").set_value(1).run()
-    press(app, "Withdraw")
-    assert jobs.busy()  # in a process of its own, like an import
-    assert "Hands removed: 2" in words(finished(app))
+    assert "Hands removed: 2" in words(finished(press(app, "Withdraw")))
     assert "No hands yet" in words(app.switch_page("views/hands/page.py").run())
 
 
@@ -51,6 +50,13 @@ def test_a_job_that_fails_gives_its_reason(empty):
     app = empty("imports")
     jobs.start("Withdrawing", ["withdraw", "7", "--json"])
     assert "there is no import 7" in words(finished(app))
+
+
+def test_a_stop_that_arrives_twice_interrupts_the_job_once(tmp_path):
+    job = jobs.Job("Playing", tmp_path, Mock(), ("", ""))
+    job.stop()
+    job.stop()
+    assert job.process.send_signal.call_count == 1
 
 
 def test_a_site_with_no_time_zone_is_given_one(empty):

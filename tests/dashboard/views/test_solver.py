@@ -91,8 +91,9 @@ def test_what_cannot_be_solved_is_refused_before_it_starts(empty, fields, said):
     assert next(button for button in app.button if button.label == "Solve").disabled
 
 
-def test_a_long_solve_is_stopped_and_then_walked_through_a_river_card(empty):
-    app = press(typed(empty("solver"), {"target": 0.001}), "Solve")
+def test_a_long_solve_is_stopped_and_then_walked_through_a_river_card(empty, monkeypatch):
+    monkeypatch.setattr("theread.solver.running.share_of_pot", lambda target: 1e-15)  # No machine gets there first.
+    app = press(empty("solver"), "Solve")
     assert "MB of memory" in app.get("progress")[0].proto.text
     assert "Stopped short of the target" in words(solved(press(app, "Stop")))
     assert "Choose the next card" in words(click(click(app, "Check"), "Check"))
