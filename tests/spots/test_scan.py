@@ -47,6 +47,17 @@ def test_a_limper_is_to_be_isolated_first(tmp_path):
     assert [each.worth for each in found] == sorted((each.worth for each in found), reverse=True)
 
 
+def test_a_cold_call_is_worth_half_of_it_to_a_squeezer_and_only_where_it_replaces_a_fold(tmp_path):
+    def cold_calls(calls, raises):
+        moves = ["25 c f f"] * calls + ["25 80 f f f"] * raises + ["25 f f f"] * (300 - calls - raises)
+        found = scanned(tmp_path, [planted(number, each) for number, each in enumerate(moves)], "Hero").findings
+        return next(each for each in found if each.action == "call")
+
+    loose, passive = cold_calls(90, 60), cold_calls(30, 0)
+    assert loose.worth == pytest.approx(100 * (0.3 - loose.baseline) * 2.5 / 2)
+    assert passive.worth == 0
+
+
 def test_one_who_c_bets_seldom_may_barrel_often(tmp_path):
     def barrels(c_bet):
         moves = ["f 25 f c / c 18 c / c 60 f"] * 120 + ["f 25 f c / c 18 c / c c / c 60 f"] * 30

@@ -29,6 +29,7 @@ FEWEST = 20  # A spot with fewer decisions is not tested.
 _SLACK = 0.06  # The baseline is a model, so a gap within this many of one decision's standard deviations is no finding.
 _WEAK_EQUITY = (0.45, 0.3, 0.18, 0.0)  # By street, a weak hand has about this against one that can just go on.
 _USUAL_BET = 0.75  # of the pot
+_RAISER_FOLDS = 0.5  # A raiser gives up to a squeeze about so often.
 _SEATS = ("position", "versus")  # The scan tells these apart before the flop only.
 _KEYS = ("street", "facing", "can", "size", "position", "versus", "own_line", "in_pot")
 
@@ -225,11 +226,16 @@ def _at_stake(row: dict[Any, Any], share: str, due: float, street: int) -> float
 
     A bluff breaks even against the baseline, so one more fold is worth the pot over the baseline's share of going on.
     One more weak hand that puts money in is worth what the borderline hand wins by matching it. One fewer is worth
-    as much, but folding to their bets saves no more than the calls.
+    as much, but folding to their bets saves no more than the calls. A weak hand that calls a raise is not alone in the
+    pot, so its call is won only when the raiser folds too. A call in place of a raise is no weak hand.
     """
     pot, to_call = row["pot"] / row["n"], row["to_call"] / row["n"]
     if share == "fold":
         return float(pot * min((1 - row["needs"] / row["n"]) / max(1 - due, 1e-9), 1))
     pot, bet = (pot, to_call) if share == "call" else (pot + to_call, _USUAL_BET * (pot + to_call))
     gain, missing = (1 - _WEAK_EQUITY[street]) * (pot + 2 * bet) - bet, due - row["share"]
+    if share == "call" and missing < 0:
+        raised = PARTS["facing"].name_of(row["facing"]) in PREFLOP_FACING[2:]
+        weak = (row["baseline_fold"] - row["fold"] / row["n"]) / -missing
+        return float((_RAISER_FOLDS * to_call if raised else gain) * min(max(weak, 0), 1))
     return float(min(gain, bet * row["share"] / missing) if missing > 0 else gain)
