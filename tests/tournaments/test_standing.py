@@ -1,6 +1,7 @@
 from sqlalchemy import select, update
 
 from tests.tournaments.texts import HANDS, STARS, shove, winamax
+from theread.grading import prizes
 from theread.hands import facts
 from theread.hands.importing import withdraw
 from theread.poker.money import CENT, UNIT
@@ -14,7 +15,9 @@ KNOCKOUT = "$4.50+$4.50+$1 USD"
 def standings(db):
     with db.connect() as connection:
         refs = connection.scalars(select(schema.hands.c.ref).order_by(schema.hands.c.played_at)).all()
-        return [standing(connection, hand) for hand in log.live_hands(connection, refs).values()]
+        found = {ref: standing(connection, hand) for ref, hand in log.live_hands(connection, refs).items()}
+        assert prizes.standings(connection, refs) == {ref: own for ref, own in found.items() if own}
+    return list(found.values())
 
 
 def fields(db):

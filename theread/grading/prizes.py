@@ -1,5 +1,6 @@
 """What a tournament's decision is played for: the prizes where they are known, and else those that it might be for."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ from theread.solver.payoff import Prizes
 from theread.store import log
 from theread.store.rows import batched
 from theread.store.schema import hands
-from theread.tournaments.standing import Standing, standing
+from theread.tournaments.standing import Standing, standing, standings_in_event
 
 _BOUNTY_SHARE = 1 / 3  # Where it is not known, an average bounty may be worth this share of an average stack.
 
@@ -28,8 +29,12 @@ def standings(connection: Connection, refs: Collection[int]) -> dict[int, Standi
     distinct: dict[Standing | None, Standing | None] = {}
     for batch in batched(refs, 2000):
         played = connection.scalars(select(hands.c.ref).where(hands.c.ref.in_(batch), hands.c.tournament)).all()
+        by_event: dict[tuple[str, str], dict[int, Hand]] = defaultdict(dict)
         for ref, hand in log.live_hands(connection, played).items():
-            found[ref] = distinct.setdefault(own := standing(connection, hand), own)
+            by_event[hand.site, hand.tournament][ref] = hand
+        for theirs in by_event.values():
+            for ref, own in zip(theirs, standings_in_event(connection, list(theirs.values())), strict=True):
+                found[ref] = distinct.setdefault(own, own)
     return found
 
 

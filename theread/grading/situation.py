@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import blake2b
 
 from theread.engine.combos import card_mask
@@ -25,7 +26,7 @@ class NoValueError(ValueError):
     """The decision cannot be valued. The message is fit to show."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Situation:
     hand: Hand  # Only its actions before the decision are looked at.
     table: Table  # It is never changed; `after_action` plays on a copy.
@@ -39,11 +40,11 @@ class Situation:
     given: bool = False  # The user chose the ranges, so they are taken at their word.
     standing: Standing | None = None  # A cash game has none.
 
-    @property
+    @cached_property
     def prizes(self) -> Prizes | None:
         return prizes_at(self.hand, self.standing)
 
-    @property
+    @cached_property
     def payoff(self) -> Payoff | None:
         return Payoff.of(self.table, self.big_blind, prizes) if (prizes := self.prizes) else None
 

@@ -1,6 +1,7 @@
 """Where a hand stands in its tournament: what is played for, and by how many. What no file or user says is unknown."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from theread.importers.tournaments.report import TICKETS
 from theread.poker.hand import Hand
 from theread.poker.identity import hand_id
 from theread.store.schema import hands, seats, tournament_hands
-from theread.tournaments.stored import GROUPED, IN_ORDER, Whose, gather
+from theread.tournaments.stored import GROUPED, Whose, gather
 from theread.tournaments.tournament import Sources, Tournament, merged
 
 
@@ -31,20 +32,28 @@ class Standing:
 
 def standing(connection: Connection, hand: Hand) -> Standing | None:
     """Give None for a hand of a cash game. The hand itself need not be stored."""
-    if not hand.tournament:
-        return None
-    key = hand.site, hand.tournament
+    return standings_in_event(connection, [hand])[0] if hand.tournament else None
+
+
+def standings_in_event(connection: Connection, played: Sequence[Hand]) -> list[Standing]:
+    """These hands are all of one tournament, which is gathered once for them."""
+    key = played[0].site, played[0].tournament
     if (sources := gather(connection, Whose(), key).get(key)) is None:
-        return Standing()
+        return [Standing()] * len(played)
     event, own = merged(*key, sources), tournament_hands.c
     hero = select(seats.c.seat).where(seats.c.hand_ref == own.hand_ref, seats.c.hero).limit(1).scalar_subquery()
     query = select(*hands.c["id", "players", "played_at"], *own["chips", "busted", "turn", "heads"], hero.label("hero"))
     query = query.select_from(GROUPED).where(own.site == key[0], own.number == key[1])
-    telling = (own.busted != 0) | (hands.c.id == (identity := hand_id(hand)))
-    rows = connection.execute(query.where(telling).order_by(*IN_ORDER)).all()
-    fields = {row.id: _players_left(row, event, sources) for row in rows}
+    telling = (own.busted != 0) | hands.c.id.in_(list(map(hand_id, played)))
+    rows = {row.id: row for row in connection.execute(query.where(telling))}
+    fields = {row.id: _players_left(row, event, sources) for row in rows.values()}
     # No chips leave a tournament, so a table that has as many as the last table had is all that is left.
-    totals = {event.chips, *(row.chips for row in rows if 0 < (fields[row.id] or 0) <= row.players)}
+    totals = {event.chips, *(row.chips for row in rows.values() if 0 < (fields[row.id] or 0) <= row.players)}
+    return [_standing(hand, rows.get(hand_id(hand)), event, sources, totals) for hand in played]
+
+
+def _standing(hand: Hand, row: Any, event: Tournament, sources: Sources, totals: set[int | None]) -> Standing:
+    """A hand that is not stored has no row. A table whose chips are one of the totals is the last."""
     stacks = [seat.stack for seat in hand.seats]
     chips = None if None in stacks else sum(filter(None, stacks))
     left: int | None
@@ -52,9 +61,9 @@ def standing(connection: Connection, hand: Hand) -> Standing | None:
     if (chips and chips in totals) or (event.entrants and event.entrants <= max(event.table_size, len(stacks))):
         left, other_chips = len(stacks), 0
     else:
-        left = fields.get(identity)
+        left = _players_left(row, event, sources) if row else None
         other_chips = event.chips - chips if event.chips and chips and chips < event.chips else None
-    heads: list[int] = next((json.loads(row.heads) for row in rows if row.id == identity and row.heads), [])
+    heads: list[int] = json.loads(row.heads) if row and row.heads else []
     money = TICKETS if event.tickets else event.prize_currency
     bounties, progressive = ((), False) if event.tickets else _bounties(event, sources, heads, len(stacks))
     return Standing(event.prizes, money, left, other_chips, event.entrants, bounties, event.knockout, progressive)
