@@ -15,10 +15,8 @@ from sqlalchemy import Engine
 from theread.hands.blocks import NO_TIME
 from theread.hands.filters import BY_PLAY, Filters, Selection
 from theread.hands.tables import Tables, every
-from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
 from theread.poker.identity import digest
-from theread.poker.steps import POT_TYPES
 from theread.progress import Progress
 from theread.store import log
 
@@ -69,8 +67,7 @@ def split_hands(db: Engine, filters: Filters, progress: Progress, limits: HandLi
     with db.connect() as connection:
         selection = Selection(connection, replace(filters, **dict[str, Any].fromkeys(BY_PLAY + _BY_SEAT)))
         tables, passes = selection.tables, Selection(connection, filters).hands
-        no_limit = tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
-        wide = every(selection.hands, no_limit, f"pot_type <> {POT_TYPES.index('bomb pot')}")
+        wide = every(selection.hands, tables.learnable)
         made_up = tables.whose_kind(lambda kind: kind.simulated)
         counts = dict(tables.rows(f"SELECT {made_up}, count(*) FROM {tables.hands} WHERE {wide} GROUP BY 1"))
         simulated = set(counts) == {True}

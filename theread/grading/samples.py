@@ -14,8 +14,6 @@ from theread.hands.blocks import NO_TIME
 from theread.hands.filters import BY_PLAY, Filters, Selection
 from theread.hands.fits import learned_model
 from theread.hands.tables import among
-from theread.poker.games import HOLDEM, Limit
-from theread.poker.steps import POT_TYPES
 from theread.progress import Progress, silent
 from theread.store.rows import batched
 from theread.store.schema import grades
@@ -104,8 +102,7 @@ def answered_sample(db: Engine) -> DecisionSample:
 
 def _in_scope(selection: Selection) -> str:
     """This table has the player's seats that pass the filters and are in no-limit hold'em."""
-    fits = selection.tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
-    return f"(FROM {selection.theirs} WHERE {fits} AND pot_type <> {POT_TYPES.index('bomb pot')})"
+    return f"(FROM {selection.theirs} WHERE {selection.tables.learnable})"
 
 
 def _drawn(selection: Selection, theirs: str, limit: int) -> list[Place]:

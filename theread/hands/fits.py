@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 from sqlalchemy import Connection, Engine, Select, select
 
 from theread.hands import facts
-from theread.hands.tables import Tables, among
+from theread.hands.tables import Tables, among, every
 from theread.intervals import Estimate
 from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
@@ -55,8 +55,8 @@ class Span(NamedTuple):
 
     def live(self, connection: Connection) -> int:
         """Count those that are stored now."""
-        tables, wanted = Tables(connection), (HOLDEM.key, Limit.NO.value, self.simulated)
-        fittable = tables.whose_kind(lambda kind: (kind.game, kind.betting, kind.simulated) == wanted)
+        tables = Tables(connection)
+        fittable = every(tables.no_limit_holdem, tables.whose_kind(lambda kind: kind.simulated == self.simulated))
         return int(tables.one(f"SELECT count(*) FROM {tables.hands} WHERE {fittable} AND ref <= {self.position:d}"))
 
 

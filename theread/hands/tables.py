@@ -26,7 +26,9 @@ from platformdirs import user_cache_path
 from sqlalchemy import Connection, Engine, select
 
 from theread.hands.blocks import TABLES, block_of, decoded, row_groups
+from theread.poker.games import HOLDEM, Limit
 from theread.poker.identity import digest
+from theread.poker.steps import POT_TYPES
 from theread.store.database import describe, file_of
 from theread.store.errors import StoreError
 from theread.store.rows import storable
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 BLOCKS_A_FILE = 32
+NOT_BOMB_POT = f"pot_type <> {POT_TYPES.index('bomb pot')}"
 MEMORY = "400MB"  # A query that needs more keeps the rest in the temporary folder.
 _PEOPLE_KEPT = 20
 _MOST_TRIES = 10  # Each needs another process to have seen the hands change.
@@ -129,6 +132,15 @@ class Tables:
         if not (failing := sorted(self.kinds.keys() - set(passing))):
             return "true"
         return among("kind", passing) if len(passing) <= len(failing) else f"NOT ({among('kind', failing)})"
+
+    @property
+    def no_limit_holdem(self) -> str:
+        return self.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
+
+    @property
+    def learnable(self) -> str:
+        """These rows are of the hands that the range model learns from and the grader values."""
+        return every(self.no_limit_holdem, NOT_BOMB_POT)
 
     def _source(self, name: str, players: tuple[int, ...] = ()) -> str:
         self._used[name, players] = None

@@ -13,11 +13,10 @@ import numpy as np
 import pandas as pd
 
 from theread.engine.arrays import Weights
-from theread.hands.tables import Tables, among, every
+from theread.hands.tables import NOT_BOMB_POT, Tables, among, every
 from theread.poker import cards, view
-from theread.poker.games import HOLDEM, Limit
 from theread.poker.hand import Hand
-from theread.poker.steps import POT_TYPES, PREFLOP_FACING
+from theread.poker.steps import PREFLOP_FACING
 from theread.solver.tree import Rake, TooLargeError
 from theread.spots.situations import SpotFilter
 
@@ -36,8 +35,7 @@ def cell(tables: Tables) -> str:
 
 
 def solvable(tables: Tables) -> str:
-    no_limit = tables.whose_kind(lambda kind: (kind.game, kind.betting) == (HOLDEM.key, Limit.NO.value))
-    return every(no_limit, f"street = 0 OR (live = 2 AND pot_type <> {POT_TYPES.index('bomb pot')})")
+    return every(tables.no_limit_holdem, f"street = 0 OR (live = 2 AND {NOT_BOMB_POT})")
 
 
 def is_tabled(spot: SpotFilter, by: tuple[str, ...]) -> bool:

@@ -13,11 +13,11 @@ from sqlalchemy import Engine
 from theread.engine.arrays import Weights
 from theread.engine.combos import COMBOS
 from theread.hands.fits import learned_model
+from theread.hands.tables import NOT_BOMB_POT
 from theread.intervals import Figure, weighted_figure
 from theread.poker import cards
 from theread.poker.games import HOLDEM
 from theread.poker.hand import BOARD_CARDS
-from theread.poker.steps import POT_TYPES
 from theread.ranges.bayes import latest_ranges
 from theread.ranges.categories import CATEGORY_LABELS, CATEGORY_OF
 from theread.ranges.hand_classes import HAND_CLASSES, class_shares
@@ -28,7 +28,7 @@ from theread.store import log
 
 USUAL_SAMPLE, MOST_SAMPLED = 150, 20_000  # decisions for each action
 METHOD = (
-    "These are shares of a seeded sample of all the hands, shown or not. A hand whose cards were seen counts as it "
+    "These are shares of a random sample of all the hands, shown or not. A hand whose cards were seen counts as it "
     "was, and any other as the model's range at its end. The 95% intervals are for the sampling alone, so trust a "
     "column less where few cards were seen."
 )
@@ -51,7 +51,7 @@ def holdings(db: Engine, asked: Asked, sample: int = USUAL_SAMPLE) -> list[Holdi
         decisions = Decisions(connection, asked.filters, asked.who)
         tables = decisions.tables
         holdem = tables.whose_kind(lambda kind: kind.game == HOLDEM.key)
-        readable = holdem, f"pot_type <> {POT_TYPES.index('bomb pot')}", "true" if preflop else "texture >= 0"
+        readable = holdem, NOT_BOMB_POT, "true" if preflop else "texture >= 0"
         for action, taken in TAKEN.items():
             [(count, drawn)] = tables.rows(f"""
                 SELECT count(*), min_by([ref, seat, street], lot + idx, {min(sample, MOST_SAMPLED):d})
