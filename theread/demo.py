@@ -9,6 +9,8 @@ from theread.grading.answers import record_simulated_answers
 from theread.hands.importing import import_files, import_table
 from theread.progress import Progress
 
+_GRADED_FIRST = 500  # These hands give Leaks a fair sample to show meanwhile.
+
 
 def load_samples(db: Engine, progress: Progress) -> None:
     """Store all that the dashboard needs in order to open."""
@@ -22,7 +24,7 @@ def load_samples(db: Engine, progress: Progress) -> None:
 
 
 def study_samples(db: Engine, progress: Progress) -> None:
-    """Do what the pages would otherwise offer to start. The first time, most of this is spent compiling."""
+    """Do what the pages would otherwise offer to start. Grading takes minutes, so most of it comes last."""
     from theread.audit.report import ensure_audit
     from theread.bot.replay import replay_bot
     from theread.bot.versions import shipped_bots
@@ -34,7 +36,8 @@ def study_samples(db: Engine, progress: Progress) -> None:
 
     if fit_status(db).due:
         fit(db, progress=progress)
-    value_hands(db, Filters(), workers=default_workers(), progress=progress)
+    value_hands(db, Filters(), _GRADED_FIRST, default_workers(), progress)
     ensure_audit(db, progress)
     replay_bot(db, shipped_bots(), progress=progress)
     replay(db, progress=progress)
+    value_hands(db, Filters(), workers=default_workers(), progress=progress)

@@ -37,7 +37,8 @@ def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=path)) as chromium:
+    options = {"executable_path": path, "args": ["--disable-gpu", "--disable-software-rasterizer"]}
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(**options)) as chromium:
         yield chromium
 
 
@@ -74,22 +75,30 @@ def port(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def context(browser, port):
-    """One for all tests, so that Streamlit's scripts are fetched once."""
-    with browser.new_context(base_url=f"http://127.0.0.1:{port}", viewport={"width": 1366, "height": 768}) as shared:
-        yield shared
+def tab(browser, port):
+    """The tests share one, since a new tab spends seconds on Streamlit's scripts. Each visit is a new session."""
+    with browser.new_context(base_url=f"http://127.0.0.1:{port}") as context:
+        context.set_default_timeout(PATIENCE)
+        yield context.new_page()
 
 
 @pytest.fixture
-def page(context, port):
+def page(tab, port):
     """Fails any test in which the page asks for something from anywhere but the dashboard."""
     asked = []
-    with context.new_page() as tab:
-        tab.set_default_timeout(PATIENCE)
-        tab.on("request", lambda request: asked.append(request.url))
-        tab.on("websocket", lambda websocket: asked.append(websocket.url))
-        yield tab
-        expect(tab.get_by_test_id("stException")).to_have_count(0)
+
+    def record(request):
+        asked.append(request.url)
+
+    tab.set_viewport_size({"width": 1366, "height": 768})
+    tab.emulate_media(color_scheme="light")
+    for event in ("request", "websocket"):
+        tab.on(event, record)
+    yield tab
+    for event in ("request", "websocket"):
+        tab.remove_listener(event, record)
+    tab.evaluate("sessionStorage.clear()")
+    expect(tab.get_by_test_id("stException")).to_have_count(0)
     assert asked
     own = (f"http://127.0.0.1:{port}/", f"ws://127.0.0.1:{port}/", "data:", "blob:")
     assert [url for url in asked if not url.startswith(own)] == []
@@ -226,6 +235,18 @@ def test_both_back_buttons_return_from_a_hand_to_the_page_that_linked_it(page, n
         expect(page).to_have_url(re.compile(f"/{name.lower()}$"))
 
 
+def test_a_groups_menu_says_what_its_pages_are_for_and_the_open_group_is_marked(page):
+    visit(page, "/imports")
+    group = page.get_by_role("button", name="Study opponents")
+    group.click()
+    link = page.get_by_role("menuitem", name="Opponents")
+    assert "exploit" in link.evaluate("link => getComputedStyle(link, '::after').content")
+    link.click()
+    expect(page.locator("h1")).to_have_text(["Opponents"])
+    page.mouse.move(0, 700)
+    expect(group).to_have_css("background-color", "rgb(235, 240, 237)")
+
+
 def test_an_address_that_only_leads_on_does_not_trap_the_back_button(page):
     visit(page, "/imports")
     visit(page, "/?hand=GGPoker:RC77")
@@ -339,6 +360,7 @@ def test_an_uploaded_zip_is_imported_and_its_refusal_keeps_the_users_name_for_it
         zipped.writestr("bad.phh", steal(101).replace("p1 f", "p2 f"))
     visit(page, "/imports")
     page.get_by_text("Read ranges and equity straight").click()
+    page.get_by_role("tab", name="Upload").click()
     upload = {"name": "**März** 2025.zip", "mimeType": "application/zip", "buffer": archive.getvalue()}
     page.locator("input[type=file]").set_input_files(upload)
     page.get_by_role("button", name="Import files").click()
