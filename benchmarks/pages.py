@@ -19,7 +19,7 @@ import pyarrow as pa
 from playwright.sync_api import sync_playwright
 from sqlalchemy import select
 
-from theread.dashboard.links import PAGES
+from theread.dashboard.navigation import PAGES
 from theread.hands import blocks
 from theread.hands.filters import Filters
 from theread.hands.listing import count_hands

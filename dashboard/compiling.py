@@ -33,5 +33,5 @@ def show() -> None:
         with st.bottom:
             note(
                 f"The Read is compiling its code in the background, now for {feature}. This happens once and takes "
-                "about a minute. Until then, a page that needs that code waits for it."
+                "a few minutes. Until then, a page that needs that code waits for it."
             )

@@ -16,6 +16,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import streamlit as st
 
 from theread.dashboard.data import current_filters, set_filters
+from theread.dashboard.navigation import PAGES
 from theread.grading.aim import HOLDINGS, LINES, SEAT_GROUPS, SIDES, Aim
 from theread.hands.filters import Filters
 from theread.poker.hand import STREETS
@@ -27,22 +28,6 @@ from theread.spots.situations import SpotFilter
 _PAGE_OF = {"hand": "hands", "player": "opponents"}
 _DETAILS = (*_PAGE_OF, "view", "event")  # A view that has one of these has a button that leads back.
 _REWRITING = ("read", "train", "solver")  # These change their own address, which makes no entry in the history.
-# Each page has a folder in views/, a title and a Material icon. The first is the home page.
-PAGES = {
-    "overview": ("Overview", "monitoring"),
-    "hands": ("Hands", "playing_cards"),
-    "tournaments": ("Tournaments", "trophy"),
-    "opponents": ("Opponents", "groups"),
-    "spots": ("Spots", "filter_alt"),
-    "read": ("Read", "edit_note"),
-    "solver": ("Solver", "account_tree"),
-    "train": ("Train", "fitness_center"),
-    "leaks": ("Leaks", "water_drop"),
-    "calibration": ("Calibration", "target"),
-    "bot": ("Bot", "smart_toy"),
-    "beliefs": ("Beliefs", "neurology"),
-    "imports": ("Import", "upload"),
-}
 # `st.switch_page` leaves two entries in the browser's history, and going back to the first leads forward again. So the
 # script writes the final address itself, and has Streamlit follow it as it follows the Back and Forward buttons.
 _CATCH_CLICKS = """
@@ -213,7 +198,7 @@ def link_button(label: str, icon: str, url: str) -> None:
 def back_button(usual: str) -> None:
     """Lead to the page from which this view was opened, or else to the usual one."""
     page = origin if (origin := st.query_params.get("from", "")) in PAGES else usual
-    page_button(PAGES[page][0], "arrow_back", page)
+    page_button(PAGES[page].title, "arrow_back", page)
 
 
 def follow_links(current: str) -> None:

@@ -29,7 +29,7 @@ LAYERS = [
     {"leaks"},
     {"scratchpad"},
     {"train"},
-    {"demo", "warm_up"},
+    {"demo", "next_steps", "warm_up"},
     {"cli", "dashboard", "api", "__main__", "__init__"},
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}

@@ -5,6 +5,7 @@ Streamlit renders Markdown in most of its elements, so text from a user's files 
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
 from html import escape
 from itertools import islice
 from string import punctuation
@@ -36,6 +37,12 @@ def notice(text: str, tone: str = "warn") -> None:
     st.html(notice_html(text, tone))
 
 
+def complain(problem: object) -> None:
+    """Show an error's message as a sentence."""
+    text = str(problem)
+    notice(f"{text[0].upper()}{text[1:].rstrip('.')}.", "bad")
+
+
 def empty_state(title: str, advice: str, link: tuple[str, str] | None = None) -> None:
     """Say what is missing and what to do about it. The link is a label and an address."""
     action = f'<a class="tr-action" href="{escape(link[1])}">{escape(link[0])}</a>' if link else ""
@@ -52,9 +59,9 @@ def figures(tiles: Iterable[Sequence[str]]) -> None:
     st.html(f'<div class="tr-figures">{drawn}</div>')
 
 
-def toolbar(align: Literal["center", "bottom"] = "center") -> DeltaGenerator:
+def toolbar(align: Literal["center", "bottom"] = "center", key: str | None = None) -> DeltaGenerator:
     """Lay the controls inside it out in a row. Those with labels above them line up at the bottom."""
-    return st.container(horizontal=True, vertical_alignment=align)
+    return st.container(horizontal=True, vertical_alignment=align, key=key)
 
 
 def switch(label: str, options: Mapping[T, str] | Sequence[T], default: T | None = None, **looks: Any) -> T:
@@ -148,6 +155,11 @@ def tag_html(text: str, tone: str = "") -> str:
     return f'<span class="tr-tag {tone}">{escape(text)}</span>'
 
 
+def tone_of(amount: float | Decimal | None) -> str:
+    """Give the class that colours an amount won or lost."""
+    return "tr-muted" if not amount else "tr-won" if amount > 0 else "tr-lost"
+
+
 def name_html(name: str) -> str:
     """Isolate a name, so that one written from right to left does not reorder the text round it."""
     return f"<bdi>{escape(name)}</bdi>"
@@ -163,9 +175,14 @@ def list_html(
     rows: Iterable[tuple[str, Sequence[str]]],
     right: Collection[str] = (),
     title_urls: Mapping[str, str] | None = None,
+    minor: Collection[str] = (),
 ) -> str:
-    """Each row is an address, which may be empty, and its cells. The cells are HTML, so the caller escapes them."""
-    sides = [' class="right"' if title in right else "" for title in titles]
+    """Each row is an address, which may be empty, and its cells. The cells are HTML, so the caller escapes them.
+
+    A phone leaves out the ``minor`` columns, so that the others fit.
+    """
+    classes = (" ".join(["right"] * (title in right) + ["minor"] * (title in minor)) for title in titles)
+    sides = [f' class="{names}"' if names else "" for names in classes]
 
     def cells(contents: Iterable[str]) -> str:
         return "".join(f"<span{side}>{cell}</span>" for side, cell in zip(sides, contents, strict=True))

@@ -21,7 +21,7 @@ _IN_BAR = ("player", "position", "tournament", "game", "stake", "since", "until"
 def filter_bar(for_one_player: bool = False, no_player: str = "Anyone", with_position: bool = True) -> Filters:
     """Show every filter in force, as a control or as a chip. A page about one player has no choice of player."""
     present, filters = require_hands(), current_filters()
-    with toolbar("bottom"):
+    with toolbar("bottom", "filters-bar"):
         if not for_one_player:
             _choose("player", "Player", present.players, no_player)
         if with_position:
@@ -51,9 +51,9 @@ def filter_bar(for_one_player: bool = False, no_player: str = "Anyone", with_pos
     return filters
 
 
-def mention_blend(filters: Filters) -> None:
-    """A page that sums the hands of the filters' player, or else the hero's, calls this."""
-    if blend := data.report(blend_notice, replace(filters, seated=True)):
+def mention_blend(filters: Filters, everyone: bool = False) -> None:
+    """A page that sums hands calls this. They are those of the filters' player or the hero, or else everyone's."""
+    if blend := data.report(blend_notice, filters if everyone else replace(filters, seated=True)):
         notice(f"{blend} The filter above can part them.")
 
 

@@ -19,7 +19,8 @@ def fit_panel() -> None:
     with toolbar():
         notice(f"{due} {stale if unread else ''}".strip())
         if due:
-            st.button("Fit now", on_click=jobs.start, args=("Fitting the model", ["fit", "--replay", "--json"]))
+            fitting = "Fitting the model", ["fit", "--replay", "--json"]
+            st.button("Fit now", type="primary", on_click=jobs.start, args=fitting)
         if unread:
             st.button("Read them now", on_click=jobs.start, args=("Reading hands", ["replay", "--json"]))
 

@@ -12,7 +12,7 @@ state = st.session_state
 
 
 def import_sources() -> None:
-    sources = {"Upload": _from_upload, "Paste": _from_paste, "Folder": _from_folder}
+    sources = {"Folder": _from_folder, "Upload": _from_upload, "Paste": _from_paste}
     for tab, source in zip(st.tabs(list(sources)), sources.values(), strict=True):
         with tab:
             source()
@@ -51,7 +51,7 @@ def _from_paste() -> None:
 def _from_folder() -> None:
     with st.form("folder", border=False):
         typed = st.text_input("A folder, file or zip archive on this computer", placeholder="~/Documents/HandHistory")
-        note("The quickest way for a large collection. Subfolders are included, and no file is changed.")
+        note("Subfolders are included, and no file is changed.")
         if st.form_submit_button("Import path", type="primary", disabled=jobs.busy()):
             typed = typed.strip().strip("\"'")  # Windows adds quotes to a copied path.
             try:

@@ -96,7 +96,7 @@ def _values_html(rows: Sequence[ValueRow], chosen: str) -> str:
         ("Vs them", "Big blinds won from now against these opponents, as far as they are known."),
     )[: 2 + known]
     heads = "".join(f'<small title="{tip}">{name}</small>' for name, tip in titles)
-    drawn = [f"<div><small>Action</small>{heads}</div>"]
+    drawn = [f"<div><small>Action, in big blinds</small>{heads}</div>"]
     for label, option, tag in rows:
         error = f"<small> ±{option.error:.1f}</small>" * bool(option.error)
         drawn.append(

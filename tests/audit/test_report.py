@@ -104,7 +104,7 @@ def test_past_the_limits_each_side_is_a_sample_and_says_so(sqlite):
     assert not split_hands(sqlite, Filters(), silent).sampled
     earlier, later = sides(sqlite, HandLimits(10, 5))
     assert (len(earlier), len(later)) == (10, 5) and earlier < whole[0] and later < whole[1]
-    assert "seeded samples of the 60 hands" in words.scope(run_audit(sqlite, limits=HandLimits(10, 5)))
+    assert "random samples of the 60 hands" in words.scope(run_audit(sqlite, limits=HandLimits(10, 5)))
 
 
 def test_simulated_hands_are_used_only_where_no_real_one_passes(sqlite):

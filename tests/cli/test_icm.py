@@ -27,7 +27,13 @@ def test_people_get_ranges_and_a_warning_of_deep_stacks(theread):
 
 
 @pytest.mark.parametrize(
-    "call", ["icm --stacks=5,-1 --prizes=1", "pushfold --stacks=10", "pushfold --stacks=9x2 --ante=-1"]
+    "call",
+    [
+        "icm --stacks=5,-1 --prizes=1",
+        "pushfold --stacks=10",
+        "pushfold --stacks=9x2 --ante=-1",
+        "pushfold --stacks=9x2 --prizes=2,1 --progressive",
+    ],
 )
 def test_a_wrong_call_gets_a_reason(theread, call):
     run = theread(*call.split())

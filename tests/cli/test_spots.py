@@ -14,6 +14,8 @@ def test_spots_the_scan_and_a_sheet(theread):
         ("small", 100, 0.85, 0.15), ("pot", 20, 0.25, 0.75),
     ]  # fmt: skip
     assert theread("spots", "--saved", "mine", "--who", "bea", "--json").lines == found
+    assert theread("spots", "--forget", "MINE").code == 0
+    assert theread("spots", "--saved", "mine").code == theread("spots", "--forget", "mine").code == 2
     assert "85 (77-91)" in theread(*asked).out
     assert len(theread(*asked, "--hands", "--json").lines) == 120
     assert "Bluff more with flop c-bets" in theread("spots", "--scan").out

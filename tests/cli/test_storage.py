@@ -41,7 +41,7 @@ def test_an_import_can_be_listed_and_withdrawn(theread):
     theread("import", write("a.phhs", 1, 2))
     theread("import", write("b.phhs", 2, 3))
     assert [(row["id"], row["label"]) for row in theread("imports", "--json").lines] == [(2, "b.phhs"), (1, "a.phhs")]
-    assert theread("withdraw", 1, "--json").json == {"removed": 1, "stayed": 1, "supplied_by": [2]}
+    assert theread("withdraw", 1, "--json").json.items() >= {"removed": 1, "stayed": 1, "supplied_by": [2]}.items()
     assert sorted(hand["number"] for hand in theread("hands", "--json").lines) == ["2", "3"]
 
 

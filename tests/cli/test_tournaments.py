@@ -44,3 +44,5 @@ def test_a_withdrawal_tells_of_its_summaries(theread):
         theread("import", name, "--no-replay", "--workers=1")
     said = " ".join(theread("withdraw", "1", "--no-replay").out.split())
     assert said.endswith("0 hands and 1 tournament summary went with it. Other imports keep 1 tournament summary.")
+    last = theread("withdraw", "2", "--no-replay", "--json").json
+    assert (last["summaries_removed"], last["summaries_stayed"]) == (1, 0)

@@ -48,6 +48,8 @@ def test_each_filter_passes_the_hands_that_a_plain_loop_does(db):
         assert expected and set(hand_page(db, filters, size=500)["number"]) == expected, given
         assert count_hands(db, filters) == len(expected)
     assert choices(db).stakes == ["NL 0.05/0.10 USD", "NL 0.10/0.25 USD"]
+    assert {name for hand in HANDS for name in positions(hand)} <= set(choices(db).positions)
+    assert "UTG+1" not in choices(db).positions
 
 
 def test_pages_hold_each_hand_once_and_a_sample_ignores_the_order_of_import(db, new_db):

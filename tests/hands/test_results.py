@@ -133,6 +133,10 @@ def test_sittings_end_at_a_long_pause_whatever_the_filters(db):
     assert found[["group", "hands"]].to_numpy().tolist() == [["2025-03-01 12:00", 5], ["2025-03-01 13:51", 2]]
     assert results(db, Filters(position="SB"), "sitting")["hands"].tolist() == [2]
     assert count_hands(db, Filters(start=found["start"][1], end=found["end"][1])) == 2
+    store(db, [made_hand(9, played_at="")])
+    ends = results(db, Filters(), "sitting")[["start", "end"]]
+    assert ends.isna().to_numpy().tolist() == [[False] * 2] * 2 + [[True] * 2]
+    assert type(ends.to_dict("records")[0]["start"]) is int  # A link to the sitting's hands takes no other.
 
 
 def test_the_rake_is_shared_by_what_each_put_in_and_by_what_each_won(db):

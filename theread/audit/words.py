@@ -48,7 +48,7 @@ def scope(report: Part) -> str:
     if report["undated_hands"]:
         sentences.append("Hands without dates are split by table.")
     if report["sampled"]:
-        sentences.append(f"These are seeded samples of the {report['hands']:,} hands.")
+        sentences.append(f"These are random samples of the {report['hands']:,} hands.")
     if report["simulated_left_out"]:
         sentences.append(f"{report['simulated_left_out']:,} simulated hands are left out.")
     return " ".join(sentences)

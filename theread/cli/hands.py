@@ -160,13 +160,19 @@ def stats(
         say(_NO_HANDS)
 
 
+def mention_blend(db: "Engine", filters: "Filters") -> None:
+    from theread.hands.filters import blend_notice
+
+    if blend := blend_notice(db, filters):
+        complain(f"{blend} To part them, add --tournament or --no-tournament")
+
+
 def mention_heroes_left_out(db: "Engine", filters: "Filters | None" = None) -> None:
     """Say on standard error what the figures blend, and what the hero's leave out."""
-    from theread.hands.filters import blend_notice
     from theread.hands.people import who_is_who
 
-    if filters is not None and (blend := blend_notice(db, replace(filters, seated=True))):
-        complain(f"{blend} To part them, add --tournament or --no-tournament")
+    if filters is not None:
+        mention_blend(db, replace(filters, seated=True))
     if filters is None or filters.player is None:
         who = who_is_who(db)
         if who.left_out:

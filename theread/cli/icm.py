@@ -62,6 +62,8 @@ def pushfold(
     from theread.solver.typed_prizes import amounts, field_of, prizes_of
 
     with wrong_call():
+        if progressive and not bounties.strip():
+            raise ValueError("--progressive says how the bounties are paid, so give --bounties too")
         chips = amounts("stacks", stacks)
         paid = prizes_of(prizes, bounties, field_of(others, others_stack, chips), progressive)
         began = time.perf_counter()

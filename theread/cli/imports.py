@@ -46,6 +46,7 @@ def import_hands(
 ) -> None:
     """Store hand histories, and read their ranges."""
     from theread.hands.importing import import_files
+    from theread.hands.past_imports import spell_summaries
     from theread.hands.people import who_is_who
 
     db, workers = database(context, create=True), worker_count(workers)
@@ -67,7 +68,7 @@ def import_hands(
             f"{result.skipped:,} cancelled, {result.refusals.count:,} refused."
         )
         if result.summaries or result.duplicate_summaries:
-            stored = _summaries(result.summaries)
+            stored = spell_summaries(result.summaries)
             say(f"Imported {stored}; {count(result.duplicate_summaries, 'duplicate')}. See: theread tournaments")
         if result.carried_on is not None:
             stored = count(result.carried_on, "hand")
@@ -154,22 +155,15 @@ def withdraw_import(
 ) -> None:
     """Take an import back. Hands and summaries that another import also supplied stay."""
     from theread.hands.importing import withdraw_and_report
-    from theread.hands.past_imports import find_import
     from theread.hands.reads import replay
-    from theread.hands.tournament_facts import supplied_by
 
     db = database(context)
     with showing_progress(context) as progress:
         with wrong_call():
-            with db.connect() as connection:
-                gone, kept = supplied_by(connection, find_import(connection, import_id).id)
             done = withdraw_and_report(db, import_id, progress)
         if not no_replay:
             replay(db, workers=worker_count(None), progress=progress)
-    removed = count(done.removed, "hand") + f" and {_summaries(gone)}" * bool(gone)
-    said = [f"Import {import_id} is withdrawn, and {removed} went with it.", done.staying()]
-    said += [f"Other imports keep {_summaries(kept)}."] * bool(kept)
-    print_outcome(json, done._asdict(), " ".join(filter(None, said)))
+    print_outcome(json, done._asdict(), done.sentence(f"Import {import_id}"))
 
 
 def reread(context: typer.Context, no_replay: NoReplay = False, workers: Workers = None, json: Json = False) -> None:
@@ -219,10 +213,6 @@ def zone(
     _ask_for_zones([each.site for each in found if not (each.zone or each.unfinished)])
     if not found:
         say("No site needs a time zone.")
-
-
-def _summaries(number: int) -> str:
-    return f"{number:,} tournament summar{'y' if number == 1 else 'ies'}"
 
 
 def _warn_of(lost: Sequence["LostFolder"], reasons: Sequence["Reason"]) -> None:

@@ -50,6 +50,10 @@ _FILTERS: dict[str, tuple[Any, str, str]] = {
 }
 
 
+def option(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text)
+
+
 def _version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version

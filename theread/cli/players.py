@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from theread.cli.files import whole_file
-from theread.cli.hands import SHOWN, Limit, mention_heroes_left_out, print_statistics
+from theread.cli.hands import SHOWN, Limit, mention_blend, mention_heroes_left_out, print_statistics
 from theread.cli.options import Json, ModelName, database, filtered, wrong_call
-from theread.cli.output import complain, count, estimate, print_json, print_json_lines, print_table, records, say
+from theread.cli.output import count, estimate, print_json, print_json_lines, print_table, records, say
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -28,10 +28,7 @@ def players(
     json: Json = False,
 ) -> None:
     """List players and their statistics, the most hands first."""
-    from theread.hands.filters import blend_notice
-
-    if blend := blend_notice(db, filters):
-        complain(f"{blend} To part them, add --tournament or --no-tournament")
+    mention_blend(db, filters)
     print_players(db, filters, limit, json, min_hands)
 
 
@@ -73,7 +70,7 @@ def player(
     _print_report(report)
     if lines := [entry for entry in lines if entry.street == "preflop" and entry.line in SPOTS]:
         say()
-        say(f"Preflop ranges: the {model} model's mean read in a seeded sample of {sampled:,} hands")
+        say(f"Preflop ranges: the {model} model's mean read in a random sample of {sampled:,} hands")
     for entry in lines:
         say(f"  {entry.line.capitalize()} (n = {entry.hands:,}): {range_text(entry.weights, by_class=True)}")
 

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from theread.cli.hands import SHOWN, Limit, mention_heroes_left_out
-from theread.cli.options import Json, filtered, wrong_call
+from theread.cli.options import Json, filtered, option, wrong_call
 from theread.cli.output import (
     NO_DATA,
     complain,
     estimate,
     figure,
     print_json_lines,
+    print_outcome,
     print_table,
     records,
     say,
@@ -26,44 +27,41 @@ if TYPE_CHECKING:
     from theread.spots.counts import Asked
 
 
-def _text(metavar: str, said: str) -> Any:
-    return typer.Option(metavar=metavar, help=said)
-
-
 @filtered
 def spots(
     db: "Engine",
     filters: "Filters",
     context: typer.Context,
     who: Annotated[
-        str | None, _text("pool|hero|NAME", "Or a type, such as loose-passive. [default: --player, or the pool]")
+        str | None, option("pool|hero|NAME", "Or a type, such as loose-passive. [default: --player, or the pool]")
     ] = None,
-    street: Annotated[str | None, _text("NAME", "preflop, flop, turn, river or postflop.")] = None,
-    pot_type: Annotated[str | None, _text("TYPE", "Such as unopened, limped, raised, 3-bet or any-raised.")] = None,
-    facing: Annotated[str | None, _text("BET", 'Such as open, 3-bet, c-bet, barrel, bet, raise or "no bet".')] = None,
-    size: Annotated[str | None, _text("GROUP", "Of the bet faced: small, medium, pot, overbet or large.")] = None,
-    can: Annotated[str | None, _text("BET", "No one has bet, and a bet would be this; such as probe.")] = None,
-    position: Annotated[str | None, _text("SEAT", "Such as BTN; or early, late, blinds or not-bb.")] = None,
-    versus: Annotated[str | None, _text("SEAT", "The opponent's position, in the same way.")] = None,
-    side: Annotated[str | None, _text("in|out", "In or out of position.")] = None,
-    role: Annotated[str | None, _text("raiser|not-raiser", "Whether they raised last before the flop.")] = None,
-    in_pot: Annotated[str | None, _text("N", "Players in the pot: 2, 3, 4+ or multiway.")] = None,
-    callers: Annotated[str | None, _text("N", "Callers of the bet, or limpers: 0, 1 or 2+.")] = None,
-    dealt: Annotated[str | None, _text("N", "Players dealt in: 2, 3-4, 5-6 or 7+.")] = None,
-    depth: Annotated[str | None, _text("BB", "The effective stack: 0-12, 12-25, 25-45, 45-80, 80-150, 150+.")] = None,
-    texture: Annotated[str | None, _text("KIND", "dry, drawy, wet or paired.")] = None,
-    suits: Annotated[str | None, _text("KIND", "rainbow, two-tone or monotone.")] = None,
-    high_card: Annotated[str | None, _text("KIND", "ace, broadway or low.")] = None,
-    line: Annotated[str | None, _text("ACTIONS", "The opponent's last on each street, as in bet,check,bet.")] = None,
-    own_line: Annotated[str | None, _text("ACTIONS", "Their own, in the same way.")] = None,
-    path: Annotated[str | None, _text("ACTIONS", "All since the flop of a heads-up pot, as in check,bet.")] = None,
-    by: Annotated[list[str] | None, _text("PART", "Group by these, such as size or street,position.")] = None,
+    street: Annotated[str | None, option("NAME", "preflop, flop, turn, river or postflop.")] = None,
+    pot_type: Annotated[str | None, option("TYPE", "Such as unopened, limped, raised, 3-bet or any-raised.")] = None,
+    facing: Annotated[str | None, option("BET", 'Such as open, 3-bet, c-bet, barrel, bet, raise or "no bet".')] = None,
+    size: Annotated[str | None, option("GROUP", "Of the bet faced: small, medium, pot, overbet or large.")] = None,
+    can: Annotated[str | None, option("BET", "No one has bet, and a bet would be this; such as probe.")] = None,
+    position: Annotated[str | None, option("SEAT", "Such as BTN; or early, late, blinds or not-bb.")] = None,
+    versus: Annotated[str | None, option("SEAT", "The opponent's position, in the same way.")] = None,
+    side: Annotated[str | None, option("in|out", "In or out of position.")] = None,
+    role: Annotated[str | None, option("raiser|not-raiser", "Whether they raised last before the flop.")] = None,
+    in_pot: Annotated[str | None, option("N", "Players in the pot: 2, 3, 4+ or multiway.")] = None,
+    callers: Annotated[str | None, option("N", "Callers of the bet, or limpers: 0, 1 or 2+.")] = None,
+    dealt: Annotated[str | None, option("N", "Players dealt in: 2, 3-4, 5-6 or 7+.")] = None,
+    depth: Annotated[str | None, option("BB", "The effective stack: 0-12, 12-25, 25-45, 45-80, 80-150, 150+.")] = None,
+    texture: Annotated[str | None, option("KIND", "dry, drawy, wet or paired.")] = None,
+    suits: Annotated[str | None, option("KIND", "rainbow, two-tone or monotone.")] = None,
+    high_card: Annotated[str | None, option("KIND", "ace, broadway or low.")] = None,
+    line: Annotated[str | None, option("ACTIONS", "The opponent's last on each street, as in bet,check,bet.")] = None,
+    own_line: Annotated[str | None, option("ACTIONS", "Their own, in the same way.")] = None,
+    path: Annotated[str | None, option("ACTIONS", "All since the flop of a heads-up pot, as in check,bet.")] = None,
+    by: Annotated[list[str] | None, option("PART", "Group by these, such as size or street,position.")] = None,
     solve: Annotated[int, typer.Option(min=0, metavar="N", help="Solve the baseline at N decisions a group.")] = 0,
     holdings: Annotated[bool, typer.Option("--holdings", help="What they hold when they take each action.")] = False,
     hands: Annotated[bool, typer.Option("--hands", help="The decisions themselves, the newest first.")] = False,
     scan: Annotated[bool, typer.Option("--scan", help="The spots in which they stray from the baseline.")] = False,
-    saved: Annotated[str | None, _text("NAME", "Start from this saved spot.")] = None,
-    save: Annotated[str | None, _text("NAME", "Save the spot and its grouping.")] = None,
+    saved: Annotated[str | None, option("NAME", "Start from this saved spot.")] = None,
+    save: Annotated[str | None, option("NAME", "Save the spot and its grouping.")] = None,
+    forget: Annotated[str | None, option("NAME", "Only forget this saved spot.")] = None,
     limit: Limit = None,
     json: Json = False,
 ) -> None:
@@ -75,6 +73,9 @@ def spots(
     from theread.spots.who import who_named
 
     with wrong_call():
+        if forget is not None:
+            save_spot(db, forget, None)
+            return print_outcome(json, {"forgotten": forget}, f"The spot {forget} is forgotten.")
         start = saved_spot(db, saved) if saved is not None else Saved(SpotFilter(), ())
         given = {name: value for name, value in context.params.items() if name in PARTS and value is not None}
         spot, groups = start.spot.narrowed(**given), start.by if by is None else grouping(by)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from theread.cli.options import Json, database, other_filters, wrong_call
+from theread.cli.options import Json, database, option, other_filters, wrong_call
 from theread.cli.output import count, print_json, print_json_lines, print_table, say
 
 if TYPE_CHECKING:
@@ -15,10 +15,6 @@ if TYPE_CHECKING:
 _LATEST = 20
 
 
-def _option(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text)
-
-
 @other_filters
 def tournaments(
     context: typer.Context,
@@ -27,16 +23,16 @@ def tournaments(
         typer.Option(help="Add them up in these groups, instead of listing them."),
     ] = None,
     every: Annotated[bool, typer.Option("--all", help=f"List them all, and not only the latest {_LATEST}.")] = False,
-    player: Annotated[str | None, _option("NAME", "Whose results. [default: the hero]")] = None,
-    site: Annotated[str | None, _option("SITE", "Such as Winamax.", "--site")] = None,
-    money: Annotated[str | None, _option("MONEY", "A currency such as USD, or a site's play money.", "--money")] = None,
-    kind: Annotated[str | None, _option("KIND", "multi-table, single-table, knockout or satellite.", "--kind")] = None,
-    game: Annotated[str | None, _option("GAME", "Such as holdem or omaha.", "--game")] = None,
-    table_size: Annotated[int | None, _option("N", "Chairs at the table.")] = None,
-    since: Annotated[str | None, _option("YYYY-MM-DD", "Started on this day or later.")] = None,
-    until: Annotated[str | None, _option("YYYY-MM-DD", "Started by the end of this day.")] = None,
-    min_buy_in: Annotated[float | None, _option("X", "The lowest price of an entry, with its fee.")] = None,
-    max_buy_in: Annotated[float | None, _option("X", "The highest.")] = None,
+    player: Annotated[str | None, option("NAME", "Whose results. [default: the hero]")] = None,
+    site: Annotated[str | None, option("SITE", "Such as Winamax.", "--site")] = None,
+    money: Annotated[str | None, option("MONEY", "A currency such as USD, or a site's play money.", "--money")] = None,
+    kind: Annotated[str | None, option("KIND", "multi-table, single-table, knockout or satellite.", "--kind")] = None,
+    game: Annotated[str | None, option("GAME", "Such as holdem or omaha.", "--game")] = None,
+    table_size: Annotated[int | None, option("N", "Chairs at the table.")] = None,
+    since: Annotated[str | None, option("YYYY-MM-DD", "Started on this day or later.")] = None,
+    until: Annotated[str | None, option("YYYY-MM-DD", "Started by the end of this day.")] = None,
+    min_buy_in: Annotated[float | None, option("X", "The lowest price of an entry, with its fee.")] = None,
+    max_buy_in: Annotated[float | None, option("X", "The highest.")] = None,
     json: Json = False,
     **of_hands: Any,
 ) -> None:
@@ -106,21 +102,21 @@ def tournament(
     context: typer.Context,
     site: Annotated[str, typer.Argument(help="Such as Winamax.")],
     number: Annotated[str, typer.Argument(help="From `tournaments`. A new one adds a tournament that has no files.")],
-    place: Annotated[str | None, _option("N", "Where you finished.")] = None,
-    prize: Annotated[str | None, _option("X", "The cash for that place.")] = None,
-    bounties: Annotated[str | None, _option("X", "The bounties that you won, in all.")] = None,
-    ticket: Annotated[str | None, _option("TEXT", "A ticket that you won.")] = None,
-    buy_in: Annotated[str | None, _option("X", "The whole price of one entry, with its fee and bounty.")] = None,
-    fee: Annotated[str | None, _option("X", "The site's part of that price.")] = None,
-    entries: Annotated[str | None, _option("N", "Your entries, the first included.")] = None,
-    rebuys: Annotated[str | None, _option("X", "What your rebuys and add-ons cost, in all.")] = None,
-    money: Annotated[str | None, _option("CODE", "A currency such as USD, or play.")] = None,
-    entrants: Annotated[str | None, _option("N", "The size of the field.")] = None,
-    chips: Annotated[str | None, _option("N", "The chips in play once nobody could enter or rebuy.")] = None,
-    name: Annotated[str | None, _option("TEXT", "The tournament's name.")] = None,
-    started: Annotated[str | None, _option("YYYY-MM-DD", "When it began.")] = None,
-    prizes: Annotated[str | None, _option("LIST", "Every prize from the first: 45,27,18 or 50%,30%,20%.")] = None,
-    structure: Annotated[str | None, _option("NAME", "Take the prizes from a structure that `prizes` saved.")] = None,
+    place: Annotated[str | None, option("N", "Where you finished.")] = None,
+    prize: Annotated[str | None, option("X", "The cash for that place.")] = None,
+    bounties: Annotated[str | None, option("X", "The bounties that you won, in all.")] = None,
+    ticket: Annotated[str | None, option("TEXT", "A ticket that you won.")] = None,
+    buy_in: Annotated[str | None, option("X", "The whole price of one entry, with its fee and bounty.")] = None,
+    fee: Annotated[str | None, option("X", "The site's part of that price.")] = None,
+    entries: Annotated[str | None, option("N", "Your entries, the first included.")] = None,
+    rebuys: Annotated[str | None, option("X", "What your rebuys and add-ons cost, in all.")] = None,
+    money: Annotated[str | None, option("CODE", "A currency such as USD, or play.")] = None,
+    entrants: Annotated[str | None, option("N", "The size of the field.")] = None,
+    chips: Annotated[str | None, option("N", "The chips in play once nobody could enter or rebuy.")] = None,
+    name: Annotated[str | None, option("TEXT", "The tournament's name.")] = None,
+    started: Annotated[str | None, option("YYYY-MM-DD", "When it began.")] = None,
+    prizes: Annotated[str | None, option("LIST", "Every prize from the first: 45,27,18 or 50%,30%,20%.")] = None,
+    structure: Annotated[str | None, option("NAME", "Take the prizes from a structure that `prizes` saved.")] = None,
     alike: Annotated[bool, typer.Option("--alike", help="Give the prizes to like tournaments that have none.")] = False,
     clear: Annotated[bool, typer.Option("--clear", help="Forget all that you entered about it.")] = False,
     json: Json = False,

@@ -20,7 +20,7 @@ from theread.hands.people import find_player, hero_ids, linked_groups, names_of,
 from theread.hands.tables import Tables, among, every
 from theread.poker import cards
 from theread.poker.games import GAMES, STUD_AND_DRAW, game_name
-from theread.poker.positions import POSITIONS
+from theread.poker.positions import POSITIONS, seat_positions
 from theread.poker.statistics import BITS, RATES
 from theread.poker.steps import POT_TYPES
 from theread.store.rows import caseless
@@ -133,7 +133,7 @@ class Choices:
     first_day: date | None
     last_day: date | None
     tournaments: list[bool]
-    positions: tuple[str, ...] = POSITIONS
+    positions: tuple[str, ...]
     pot_types: tuple[str, ...] = POT_TYPES
 
 
@@ -149,6 +149,8 @@ def choices(db: Engine) -> Choices:
         heroes = hero_ids(connection)
         used_tags = connection.scalars(select(tags.c.tag).distinct().order_by(tags.c.tag)).all()
     sites = sorted({row.site for row in rows})
+    fullest = max((row.table_size for row in rows), default=2)
+    seated = {name for players in range(2, fullest + 1) for name in seat_positions(players, big_blind=0)} | {"SB"}
     first_day, last_day = (date.fromisoformat(day[:10]) if day else None for day in days)
     return Choices(
         sites=sites,
@@ -164,6 +166,7 @@ def choices(db: Engine) -> Choices:
         first_day=first_day,
         last_day=last_day,
         tournaments=sorted({row.tournament for row in rows}),
+        positions=tuple(name for name in POSITIONS if name in seated),
     )
 
 

@@ -212,9 +212,10 @@ def withdraw_and_report(db: Engine, import_id: int, progress: Progress = silent)
     with db.connect() as connection:
         if find_import(connection, import_id).state == "withdrawn":
             return Withdrawal(0, 0, [])
+        gone, kept = tournament_facts.supplied_by(connection, import_id)
     withdraw(db, import_id, progress)
     prepare_reports(db)
-    return withdrawal(db, import_id)
+    return withdrawal(db, import_id)._replace(summaries_removed=gone, summaries_stayed=kept)
 
 
 def import_table(db: Engine) -> "pd.DataFrame":

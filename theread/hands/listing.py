@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 Order: TypeAlias = Literal["newest", "oldest", "biggest pot"]
 ORDERS: tuple[Order, ...] = get_args(Order)
-_NEWEST = "time DESC, serial DESC, lot DESC"
-_SORTING = {"newest": _NEWEST, "oldest": "time, serial, lot", "biggest pot": f"pot_bb DESC, {_NEWEST}"}
+NEWEST_FIRST = "time DESC, serial DESC, lot DESC"
+_SORTING = {"newest": NEWEST_FIRST, "oldest": "time, serial, lot", "biggest pot": f"pot_bb DESC, {NEWEST_FIRST}"}
 _OF_HAND = (
     "id", "site", "number", "played_at", "game", "stake", "currency", "simulated", "players", "pot_type", "pot",
     "pot_bb", "board", "showdown", "local_time",

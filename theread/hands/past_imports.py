@@ -43,8 +43,17 @@ class Withdrawal(NamedTuple):
     removed: int
     stayed: int  # Other imports supply these hands too.
     supplied_by: list[int]  # These are those imports.
+    summaries_removed: int = 0
+    summaries_stayed: int = 0
 
-    def staying(self) -> str:
+    def sentence(self, subject: str = "The import") -> str:
+        gone = f"{self.removed:,} hand{'s' * (self.removed != 1)}"
+        gone += f" and {spell_summaries(self.summaries_removed)}" * bool(self.summaries_removed)
+        kept = f"Other imports keep {spell_summaries(self.summaries_stayed)}." * bool(self.summaries_stayed)
+        said = f"{subject} is withdrawn, and {gone} went with it.", self._staying(), kept
+        return " ".join(filter(None, said))
+
+    def _staying(self) -> str:
         if not self.stayed:
             return ""
         hands = "1 hand stays" if self.stayed == 1 else f"{self.stayed:,} hands stay"
@@ -55,6 +64,10 @@ class Withdrawal(NamedTuple):
         else:
             others = f"{len(self.supplied_by):,} other imports also supply"
         return f"{hands}, because {others} {'it' if self.stayed == 1 else 'them'}."
+
+
+def spell_summaries(number: int) -> str:
+    return f"{number:,} tournament summar{'y' if number == 1 else 'ies'}"
 
 
 def subject_of(import_id: int) -> str:

@@ -93,7 +93,7 @@ def results_in_both_units(db: Engine, filters: Filters, by: Grouping = "all") ->
             SELECT list(DISTINCT kind) AS kinds, min(event) = max(event) AS one_event, {", ".join(amounts)},
                 count_if(settled AND rake_bb IS NULL)::BIGINT AS before_rake,
                 count_if(event <> 0)::BIGINT AS tournament_hands, avg(players) AS dealt_in,
-                min(time) AS start, max(time) AS "end"
+                nullif(min(time), {NO_TIME}) AS start, nullif(max(time), {NO_TIME}) AS "end"
             FROM {source} GROUP BY key ORDER BY key
         """)
     totals["game"], in_money = [kinds[own[0]].game for own in totals["kinds"]], []

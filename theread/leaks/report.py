@@ -18,6 +18,7 @@ from theread.leaks.habits import Habit, Kind, find_habits
 from theread.leaks.periods import Periods, change_in, periods_of
 from theread.leaks.regression import continue_regression, correct_regression, trends
 from theread.leaks.words import REGRESSIONS, SCALE, LeakReport
+from theread.poker.cards import highest_first
 from theread.poker.hand import BOARD_CARDS, STREETS
 from theread.store import log
 from theread.store.schema import hands
@@ -147,7 +148,7 @@ def _examples(db: Engine, rows: pd.DataFrame) -> list[dict[str, Any]]:
         {
             "hand": ids[row["hand"]],
             "index": row["idx"],
-            "cards": hand.seats[row["seat"]].cards,
+            "cards": highest_first(hand.seats[row["seat"]].cards),
             "board": "".join(hand.boards[:1])[: 2 * BOARD_CARDS[row["street"]]],
             "street": STREETS[row["street"]],
             **{name: _action(row[name], row["facing_bet"]) for name in ("choice", "best")},

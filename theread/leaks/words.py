@@ -45,7 +45,7 @@ def scope(report: LeakReport) -> str:
             report["earlier_grader"]
         )
         return f"{report['n']:,} {'simulated ' * report['simulated']}Train answers{earlier}."
-    sampled = f", a seeded sample of {report['available']:,}" * (report["hands"] < report["available"])
+    sampled = f", a random sample of {report['available']:,}" * (report["hands"] < report["available"])
     return f"{report['n']:,} decisions in {report['hands']:,} {'simulated ' * report['simulated']}hands{sampled}."
 
 

@@ -21,11 +21,11 @@ RIVER_QUESTION = "Do they bluff the river enough to call?"
 ALPHA_NOTE = (
     "α describes the hands that they choose to play, by how they first came in. It is the pool's α, moved to fit how "
     "often they fold, plus what their own hands are worth; an unshown hand is worth less than a seen one. Intervals "
-    "are 95%, and counts are of a seeded sample."
+    "are 95%, and counts are of a random sample."
 )
 BETS_NOTE = (
     "Value is a pair or better made with a hole card; air has neither that nor a draw. Shares are the learned model's "
-    "read, corrected by the cards seen, with 95% intervals; counts are of a seeded sample. The verdict is for a hand "
+    "read, corrected by the cards seen, with 95% intervals; counts are of a random sample. The verdict is for a hand "
     "that beats only air, before rake."
 )
 BET_TITLES = ("Street", "Size", "Bets", "Seen", "Value %", "Draws %", "Air %", "Call needs", "Bluff-catcher")

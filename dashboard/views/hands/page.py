@@ -23,6 +23,7 @@ from theread.dashboard.widgets.blocks import (
     note,
     notice,
     tag_html,
+    tone_of,
     toolbar,
 )
 from theread.dashboard.widgets.cards import cards_html
@@ -36,6 +37,7 @@ from theread.leaks.mistakes import stored_marks
 from theread.poker.words import describe, spell_time
 
 TITLES = ("Played", "Stake", "Player", "Cards", "Board", "Pot type", "Pot (bb)", "Result", "Result (bb)")
+MINOR = ("Played", "Stake", "Pot type", "Pot (bb)", "Result")
 PAGE_SIZE = 25
 OFFERED_TAGS = 60  # Any other is typed.
 state = st.session_state
@@ -70,14 +72,14 @@ def hands_html(page: pd.DataFrame, tags: Mapping[str, list[str]], notes: Mapping
         seated = [mark for seat in graded.get(hand["id"], {}).values() for mark in seat]
         grade = worst_html([mark for mark in seated if mark.position == hand["position"]])
         rows.append((hand_url(hand["id"]), cells(hand) + [grade] * bool(graded) + [own] * marked))
-    return list_html([*TITLES, *["Grade"] * bool(graded), *["Tags"] * marked], rows, right=TITLES[-3:])
+    return list_html([*TITLES, *["Grade"] * bool(graded), *["Tags"] * marked], rows, right=TITLES[-3:], minor=MINOR)
 
 
 def cells(hand: dict[Any, Any]) -> list[str]:
     when = spell_time(hand["played_at"], hand["local_time"]) or f"No date · #{hand['number'][:14]}".removesuffix(" · #")
     stake = escape(hand["stake"])
     known = not pd.isna(hand["net"])
-    tone = "tr-muted" if not known or not hand["net"] else "tr-won" if hand["net"] > 0 else "tr-lost"
+    tone = tone_of(hand["net"] if known else None)
     results = (
         (f"{hand['net']:+,}", f"{hand['net_bb']:+,.1f}") if known and hand["net"] else ("0" if known else "?",) * 2
     )

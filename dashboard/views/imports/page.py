@@ -50,8 +50,7 @@ def show_outcome(outcome: jobs.JobOutcome) -> None:
     if outcome.command in ("fit", "replay"):
         show_fit_outcome(outcome)
     elif outcome.command == "withdraw":
-        staying = Withdrawal(**report).staying()
-        notice(f"The import is withdrawn. Hands removed: {report['removed']:,}. {staying}".strip(), "good")
+        notice(Withdrawal(**report).sentence(), "good")
     elif outcome.command == "zone":
         notice(SiteZone(**report).sentence(), "good")
     elif outcome.command == "reread":
@@ -195,9 +194,8 @@ def offer_reread() -> None:
 
 def import_history(rows: list[dict[str, Any]]) -> None:
     if not rows:
-        advice = "Upload hand histories, paste a hand, or give a folder. To look round first, run: theread demo"
-        empty_state("Nothing imported yet", advice)
-        return
+        advice = "Give a folder, upload hand histories or paste a hand. To look round first, run: theread demo"
+        return None if jobs.busy() else empty_state("Nothing imported yet", advice)
     section("Imports")
     shown = pd.DataFrame([row | {"started_at": to_the_minute(row["started_at"])} for row in rows])
     st.dataframe(shown, hide_index=True, column_order=list(COLUMNS), column_config=COLUMNS)
@@ -213,7 +211,7 @@ def import_history(rows: list[dict[str, Any]]) -> None:
         "Withdraw an import", labels, index=None, placeholder="Choose one", key="withdraw", disabled=jobs.busy()
     )
     if chosen is not None:
-        notice("Its hands will go, except those that another import also supplied. Importing again brings them back.")
+        notice("Its hands and summaries will go, unless another import also has them. Importing again restores them.")
         if st.button("Withdraw", icon=":material/undo:", disabled=jobs.busy()):
             jobs.start(f"Withdrawing import {chosen}", ["withdraw", str(chosen), "--no-replay", "--json"])
             st.rerun()
@@ -232,13 +230,13 @@ with st.container():
     jobs.job_panel(show=show_outcome)
     if not jobs.busy():
         ask_whose_hand()
+        fit_panel()
         ask_for_zones()
         offer_reread()
 past = data.report(import_records)
 left, right = st.columns([5, 6], gap="large")
 with left:
     import_sources()
-    fit_panel()
 with right:
     import_history(past)
     time_zones()

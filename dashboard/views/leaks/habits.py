@@ -72,7 +72,7 @@ def show_habit(report: LeakReport, habit: Mapping[str, Any], listed: bool, opene
     with st.container(border=True, gap="xsmall"):
         st.html(
             f'<div class="tr-habit"><div><b>{escape(habit["title"])}</b> {standing}'
-            f'<p class="tr-note">{escape(words.habit_detail(habit))} {" · ".join(links)}</p></div>'
+            f'<p class="tr-note">{escape(words.habit_detail(habit))} {" ".join(links)}</p></div>'
             f"<span><b>{habit['cost']:.2f}</b><small>{habit['low']:.2f} to {habit['high']:.2f} {unit}</small></span>"
             f'<a class="tr-action" href="{escape(drill_url(aim))}">Drill it</a></div>'
         )
@@ -145,4 +145,4 @@ def hands_html(hands: Sequence[dict[str, Any]]) -> str:
         )
         for row in hands
     ]
-    return list_html(HAND_TITLES, rows, right=HAND_TITLES[5:])
+    return list_html(HAND_TITLES, rows, right=HAND_TITLES[5:], minor=("Board", "Equity", "Needed", "Pot (bb)"))

@@ -56,7 +56,8 @@ def show(filters: Filters) -> None:
         export_button(rows)
     listed = list(described(data.database(), rows.iloc[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]))
     st.session_state.opened_from = OpenedFrom(mistakes_url(wanted), [(row["id"], row["idx"]) for row in listed])
-    st.html(list_html(TITLES, [(graded_url(row["id"], row["idx"]), cells(row)) for row in listed], right=TITLES[-2:]))
+    drawn = [(graded_url(row["id"], row["idx"]), cells(row)) for row in listed]
+    st.html(list_html(TITLES, drawn, right=TITLES[-2:], minor=("Date", "Board", "Spot", "Verdict", "Pot (bb)")))
     note(
         "Sizes are in big blinds. A mistake loses over a tenth of the pot, and an inaccuracy less. "
         "A loss with ~ is an estimate among three or more players."

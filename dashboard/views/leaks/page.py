@@ -42,7 +42,7 @@ def show_nothing(report: LeakReport) -> None:
             "No answers to go by yet", "Your habits show here as you answer spots.", ("Train", page_url("train"))
         )
     elif report["available"]:
-        empty_state("No hands are graded yet", "Grading takes about half a minute for each 1,000 hands.")
+        empty_state("No hands are graded yet", "Grading takes about half a minute for each 1,000 cash hands.")
     else:
         empty_state("No hands to grade", "Only no-limit hold'em counts, and only where the player's cards are known.")
 

@@ -6,13 +6,13 @@ from sqlalchemy import Engine
 
 from theread.dashboard import data
 from theread.dashboard.links import page_button, page_url, player_url, setting_url
-from theread.dashboard.widgets.blocks import empty_state, heading, list_html, name_html, note, notice, toolbar
+from theread.dashboard.widgets.blocks import empty_state, heading, list_html, name_html, note, toolbar
 from theread.dashboard.widgets.downloads import export_button
-from theread.dashboard.widgets.filters import filter_bar, require_hands
+from theread.dashboard.widgets.filters import filter_bar, mention_blend, require_hands
 from theread.dashboard.widgets.fits import fit_jobs_panel
 from theread.dashboard.widgets.people import who_is_who_button, who_is_who_page
 from theread.dashboard.widgets.statistics import has_enough, statistic_tile
-from theread.hands.filters import Filters, blend_notice
+from theread.hands.filters import Filters
 from theread.hands.results import LABELS, player_table
 from theread.store.rows import caseless
 
@@ -54,13 +54,12 @@ def players_html(table: pd.DataFrame, by: str, falling: bool) -> str:
                 cells + [f"<b>{value}</b><small class=under>{detail}</small>" for _, value, detail in tiles],
             )
         )
-    return list_html(list(urls), rows, list(urls)[2:], urls)
+    return list_html(list(urls), rows, list(urls)[2:], urls, minor=list(urls)[1:2])
 
 
 def show_list() -> None:
     filters = filter_bar()
-    if blend := data.report(blend_notice, filters):
-        notice(f"{blend} The filter above can part them.")
+    mention_blend(filters, everyone=True)
     fit_jobs_panel()
     table = data.report(listing, filters)
     if table.empty:

@@ -35,12 +35,11 @@ from theread.dashboard.widgets.filters import filter_bar
 from theread.dashboard.widgets.fits import fit_jobs_panel, model_in_view, model_switch
 from theread.dashboard.widgets.ranges import bars_html, classes_html, grid_html
 from theread.dashboard.widgets.statistics import statistic_tile, statistic_url, statistics_table
-from theread.hands.filters import Filters
+from theread.hands.filters import Filters, choices
 from theread.opponents import words
 from theread.opponents.alpha import OVERALL, SPOTS
 from theread.opponents.report import LineRange, OpponentReport, opponent_report, report_ranges
 from theread.poker.hand import STREETS
-from theread.poker.positions import POSITIONS
 from theread.poker.view import LINES
 from theread.ranges.summaries import category_shares, likeliest_combos, range_text
 
@@ -176,7 +175,7 @@ def _ranges(whose: Sequence[tuple[str, Filters]]) -> None:
     alone, model = len(whose) == 1, model_in_view()
     controls, left, right = st.columns([3.2, 4.4, 4 if alone else 4.4], gap="large")
     with controls:
-        offered = [filtered] if (filtered := whose[0][1].position) else ["All", *POSITIONS]
+        offered = [filtered] if (filtered := whose[0][1].position) else ["All", *data.report(choices).positions]
         position = st.pills(
             "Position in the grid", offered, default=offered[0], required=True, wrap=True, key=f"position {filtered}"
         )
@@ -192,10 +191,10 @@ def _ranges(whose: Sequence[tuple[str, Filters]]) -> None:
     with controls:
         line = st.pills(
             "Action", lines, default=lines[0], required=True, key=f"line {lines}", wrap=True,
-            format_func=lambda name: name.capitalize() + (f" · {taken[0][name].hands:,}" if alone else ""),
+            format_func=lambda name: name.capitalize() + (f" · {_times(taken[0][name])}" if alone else ""),
         ) or lines[0]  # fmt: skip
         if alone:
-            note(f"Counts are from a seeded sample of {sizes[0]:,} of this player's hold'em hands.")
+            note(f"Counts are from a random sample of {sizes[0]:,} of this player's hold'em hands.")
         if model == "classic":
             note("The classic model starts from the player's own α, and then reads everyone's actions alike.")
     title = f"{line.capitalize()}, {street}, from {'any position' if position == 'All' else f'the {position}'}"
@@ -222,3 +221,8 @@ def _range_details(entry: LineRange, size: int, model: str) -> None:
     note(f"90% of it lies in {likeliest_combos(entry.weights):,} combos.")
     note(f"Hands marked as seen, in the sample or not: {entry.shown.total():,}. Those from showdowns lean strong.")
     st.code(range_text(entry.weights, by_class=True), language=None)
+
+
+def _times(taken: LineRange) -> str:
+    """A line that the sample missed is read from all the hands that were shown, whose count is on another scale."""
+    return "rare" if taken.outside_sample else f"{taken.hands:,}"

@@ -105,7 +105,7 @@ def _player_html(report: OpponentReport, model: str, sampled: int, lines: Sequen
         )
         parts += ["<h2>α against the pool</h2>", note_html(words.ALPHA_NOTE), f'<div class="pairs">{tables}</div>']
     if grids := "".join(_grid_html(entry) for entry in lines if entry.line not in ("fold", "check")):
-        said = f"The {model} model's mean read in a seeded sample of {sampled:,} hands. Showdown cards lean strong."
+        said = f"The {model} model's mean read in a random sample of {sampled:,} hands. Showdown cards lean strong."
         parts += ["<h2>Ranges</h2>", note_html(said), f'<div class="grids">{grids}</div>']
     if evidence := evidence_html(report):
         parts += [f"<h2>{words.EVIDENCE_QUESTION}</h2>", evidence, note_html(words.EVIDENCE_NOTE)]

@@ -15,7 +15,8 @@ import streamlit as st
 
 from theread.dashboard import data, jobs
 from theread.dashboard.links import hands_url
-from theread.dashboard.theme import AMBER, BLUE, GREEN, GREY, RED
+from theread.dashboard.theme import AMBER, BLUE, GREEN, RED
+from theread.dashboard.views.overview.suggestions import show_next_steps
 from theread.dashboard.widgets.blocks import (
     empty_state,
     figures,
@@ -24,12 +25,12 @@ from theread.dashboard.widgets.blocks import (
     minus,
     name_html,
     note,
-    notice,
     page_of,
     switch,
+    tone_of,
     toolbar,
 )
-from theread.dashboard.widgets.charts import show_chart, zero_line
+from theread.dashboard.widgets.charts import hover_rule, show_chart, zero_line
 from theread.dashboard.widgets.filters import filter_bar, mention_blend
 from theread.dashboard.widgets.importing import import_sources
 from theread.dashboard.widgets.people import ask_for_hero, ask_whose_hand, hero_notices, who_is_who_button
@@ -65,6 +66,7 @@ def welcome() -> None:
 
 
 def show_results(filters: Filters, names: list[Subject]) -> None:
+    unfiltered = filters == Filters()
     by_money = data.report(results_in_both_units, filters, "money")
     kinds = list(by_money["group"])
     if not kinds:
@@ -78,26 +80,31 @@ def show_results(filters: Filters, names: list[Subject]) -> None:
         )
         who_is_who_button()
     money = None if unit == BLINDS else unit
+    remarks = []
     if len(kinds) > 1:
         filters = replace(filters, money=money)
-        mixed = f"These hands mix {', '.join(kinds)}, which add up only in big blinds."
-        notice(f"{mixed} " + (f"Only those in {money} are shown." if money else "Choose one above to see it alone."))
+        remarks.append(f"These hands mix {', '.join(kinds[:-1])} and {kinds[-1]}, which add up only in big blinds.")
+        remarks.append(f"Only those in {money} are shown." if money else "Choose one above to see it alone.")
     [total] = data.report(results_in_both_units, filters).to_dict("records")
     mention_blend(filters)
     if total["tournament_hands"]:
-        note(
-            "Tournament hands count in chips at each level's big blind, not in prizes. Tournaments has what they paid."
-        )
+        remarks.append("Tournament hands count in chips, and the Tournaments page has what they paid.")
+    if remarks:
+        note(" ".join(remarks))
     noun = "Seats" if names[0].pool else "Hands"  # A pool has several seats in one hand.
     figures(headline(total, filters, money, noun))
     if unknown := total["hands"] - total["bb_per_100_n"]:
         note(f"The files leave {unknown:,} of these results open. They are left out, never counted as zero.")
     if before_rake := total["before_rake"]:
         note(f"The files give no rake for {before_rake:,} of these results, so any that was taken is not subtracted.")
+    suggestions = st.container()
     if total["bb_per_100_n"]:
         curve = data.report(winnings_curve, filters, money is None)
         show_chart(winnings_chart(curve, money or BLINDS), 330)
     breakdown(filters, money, noun)
+    if unfiltered:  # These are about all the hero's hands, and come last so that the results never wait for them.
+        with suggestions:
+            show_next_steps()
 
 
 def title(names: list[Subject]) -> None:
@@ -135,18 +142,12 @@ def winnings_chart(curve: pd.DataFrame, unit: str) -> Any:
         y=alt.Y("total:Q", title=unit),
         color=alt.Color("line:N", scale=alt.Scale(domain=lines, range=[GREEN, AMBER, BLUE, RED])),
     )
-    pointer = alt.selection_point(nearest=True, on="pointerover", fields=["hand"], empty=False, clear="pointerout")
     tips = [alt.Tooltip("hand:Q", title="Hand", format=","), alt.Tooltip("When:N")]
     return alt.layer(
         zero_line("total").encode(y="total:Q"),
         drawn.transform_filter(alt.datum.line != lines[0]).mark_line(strokeWidth=1.3),
         drawn.transform_filter(alt.datum.line == lines[0]).mark_line(strokeWidth=2.4),
-        base.mark_rule(color=GREY)
-        .encode(
-            opacity=alt.when(pointer).then(alt.value(1)).otherwise(alt.value(0)),
-            tooltip=[*tips, *(alt.Tooltip(f"{line}:Q", format="+,.2f") for line in lines)],
-        )
-        .add_params(pointer),
+        hover_rule(base, "hand", [*tips, *(alt.Tooltip(f"{line}:Q", format="+,.2f") for line in lines)]),
     )
 
 
@@ -183,7 +184,7 @@ def results_html(table: pd.DataFrame, by: str, filters: Filters, money: str | No
             cells[0] += f" <small>{round((row['end'] - row['start']) / 60):,} min</small>"
         cells.append(f"<small>{unknown:,} unknown of</small> " * bool(unknown) + f"{row['hands']:,}")
         net, *others = (line_total(row, line, money) for line in LINE_NAMES)
-        cells += [f'<span class="{tone(net)}">{net}</span>', *others]
+        cells += [f'<span class="{tone(row, money)}">{net}</span>', *others]
         for value, interval in (win_rate(row, name) for name in RATES):
             cells += [value, f"<small>{interval}</small>"]
         sitting = by == "sitting" and row["group"]
@@ -191,7 +192,7 @@ def results_html(table: pd.DataFrame, by: str, filters: Filters, money: str | No
             hands_url(filters, start=row["start"], end=row["end"]) if sitting else group_url(filters, by, row["group"])
         )
         rows.append((url, cells))
-    return list_html(titles, rows, right=titles[1:])
+    return list_html(titles, rows, right=titles[1:], minor=list(LINE_NAMES.values())[1:])
 
 
 def starting_hands_html(table: pd.DataFrame, filters: Filters, money: str | None) -> str:
@@ -204,8 +205,9 @@ def starting_hands_html(table: pd.DataFrame, filters: Filters, money: str | None
             continue
         net, (rate, interval) = line_total(row, "net", money), win_rate(row, "bb_per_100")
         tip = f"{name}: {net} {money or 'bb'}, dealt {row['hands']:,}×. bb/100: {rate} ({interval})"
+        heat = 0.6 * (sizes[name] / largest) ** 0.5
         cells.append(
-            f'<a class="{tone(net)}" style="--heat:{0.6 * (sizes[name] / largest) ** 0.5:.0%}" title="{escape(tip)}" '
+            f'<a class="{tone(row, money)}" style="--heat:{heat:.0%}" title="{escape(tip)}" '
             f'href="{escape(group_url(filters, "starting hand", name))}"><b>{name}<small>{row["hands"]:,}</small></b>'
             f"<span>{net}</span></a>"
         )
@@ -231,8 +233,8 @@ def win_rate(row: Row, name: str) -> tuple[str, str]:
     return signed(row[name], ".1f"), f"{signed(row[f'{name}_low'], '.1f')} to {signed(row[f'{name}_high'], '.1f')}"
 
 
-def tone(spelled: str) -> str:
-    return {"+": "tr-won", "−": "tr-lost"}.get(spelled[0], "")
+def tone(row: Row, money: str | None) -> str:
+    return tone_of(row["net" if money else "net_bb"]) if row["bb_per_100_n"] else ""
 
 
 def group_url(filters: Filters, by: str, group: str) -> str:

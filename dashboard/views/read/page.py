@@ -12,7 +12,7 @@ from sqlalchemy import Engine
 from theread.dashboard import data
 from theread.dashboard.data import report_on_hands
 from theread.dashboard.links import hand_url, link_button, setting_url, solver_url
-from theread.dashboard.widgets.blocks import heading, note, notice, number_field, toolbar
+from theread.dashboard.widgets.blocks import complain, heading, note, notice, number_field, toolbar
 from theread.dashboard.widgets.cards import table_html
 from theread.dashboard.widgets.ranges import show_range
 from theread.dashboard.widgets.study import (
@@ -231,11 +231,6 @@ def deal_form(draft: Draft, street: str) -> None:
         hint = f"{'Kh7d2c' if street == 'flop' else '9h'}, or blank for random"
         st.text_input(street, key=key, placeholder=hint, max_chars=20, label_visibility="collapsed")
         st.form_submit_button(f"Deal the {street}", on_click=deal, type="primary")
-
-
-def complain(problem: object) -> None:
-    text = str(problem)
-    notice(f"{text[0].upper()}{text[1:].rstrip('.')}.", "bad")
 
 
 def range_column(draft: Draft, read: SeatRange, seat: int, position: str) -> None:

@@ -7,7 +7,7 @@ from math import isnan
 import numpy as np
 
 from theread.dashboard.links import setting_url
-from theread.dashboard.widgets.blocks import minus
+from theread.dashboard.widgets.blocks import minus, tone_of
 from theread.dashboard.widgets.cards import cards_html
 from theread.engine.arrays import Weights
 from theread.poker import cards
@@ -84,9 +84,9 @@ def actions_html(options: Sequence[Option], whole: Group, before: Group | None, 
 
 def grid_html(
     cells: Sequence[Group], options: Sequence[Option], show: str, chosen: int, before: Sequence[Group] | None,
-    linked: bool = True,
+    linked: bool = True, faintest: float = _FAINTEST,
 ) -> str:  # fmt: skip
-    """``show`` is "Strategy", "Range", "EV", "Equity" or "Change"."""
+    """``show`` is "Strategy", "Range", "EV", "Equity" or "Change". A hand that is rarer than ``faintest`` is blank."""
     weights = np.array([cell.combos / max(cell.possible, 1) for cell in cells])
     # A read range often has one hand far above the rest, which would flatten them. So its heaviest fifth is cut off.
     full = np.quantile(weights, 0.8, weights=[cell.combos for cell in cells], method="inverted_cdf")
@@ -99,7 +99,7 @@ def grid_html(
     heats = figures / max(np.nan_to_num(figures).max(), 1e-9) if show == "EV" else figures
     drawn = []
     for place, (cell, weight, figure, heat) in enumerate(zip(cells, weights, figures, heats, strict=True)):
-        if weight < _FAINTEST or not cell.share:
+        if weight < (_FAINTEST if place == chosen else faintest) or not cell.share:
             drawn.append(f'<a class="out{" chosen" * (place == chosen)}"><span>{cell.name}</span></a>')
             continue
         if show == "Strategy":
@@ -169,4 +169,4 @@ def _moved(change: float, least: float, places: int) -> str:
     """Two solves of one spot differ a little, so a small change gets no mark."""
     if not abs(change) >= least:
         return ""
-    return f'<sup class="{"tr-won" if change > 0 else "tr-lost"}">{minus(f"{change:+,.{places}f}")}</sup>'
+    return f'<sup class="{tone_of(change)}">{minus(f"{change:+,.{places}f}")}</sup>'

@@ -11,7 +11,7 @@ import streamlit as st
 from theread.dashboard import data
 from theread.dashboard.links import hand_url, link_button, page_url
 from theread.dashboard.views.solver import drawing, fields, node
-from theread.dashboard.widgets.blocks import empty_state, heading, minus, note, notice, toolbar
+from theread.dashboard.widgets.blocks import complain, empty_state, heading, minus, note, notice, toolbar
 from theread.dashboard.widgets.fits import model_in_view
 from theread.dashboard.widgets.keeping import keep_in_tab
 from theread.grading.rake import rake_against
@@ -140,11 +140,6 @@ def source_of(spot: TypedSpot) -> HandSpot | None:
 
 def names_in(spot: TypedSpot) -> tuple[str, ...]:
     return found.positions if (found := source_of(spot)) else PLAYERS
-
-
-def complain(problem: object) -> None:
-    text = str(problem)
-    notice(f"{text[0].upper()}{text[1:].rstrip('.')}.", "bad")
 
 
 def spot_form(run: Run | None) -> None:

@@ -120,7 +120,7 @@ def _shares(asked: Asked, table: pd.DataFrame, titles: Mapping[str, str]) -> Non
         for row in table[shown].to_dict("records")
     ]
     headings = [_by_title(asked), "Decisions", "They, over the baseline", *titles.values(), *["A bluff needs"] * bluffs]
-    listed.html(f'<div class="tr-shares">{list_html(headings, rows, ["Decisions"])}</div>')
+    listed.html(f'<div class="tr-shares">{list_html(headings, rows, ["Decisions"], minor=headings[2:3])}</div>')
     said = "Counts cover every hand, with 95% intervals. A baseline in bold is clearly apart from them."
     if solves := int(table["solves"].sum()):
         source = "these very decisions" if counts.needs_solves(asked) else "like decisions, with the usual rake"
@@ -184,7 +184,7 @@ def _hands(asked: Asked, taken: str | None, count: int) -> None:
         for row in data.report(spot_hands, asked, taken, HANDS, page * HANDS)
     ]
     titles = ["Played", "Stake", "Player", "Cards", "Board", "Did", "Result (bb)"]
-    listed.html(list_html(titles, rows, titles[-1:]))
+    listed.html(list_html(titles, rows, titles[-1:], minor=titles[:3]))
 
 
 def _holdings(asked: Asked, titles: Mapping[str, str]) -> None:

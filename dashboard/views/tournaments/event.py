@@ -9,7 +9,7 @@ import streamlit as st
 
 from theread.dashboard import data
 from theread.dashboard.links import back_button, hand_url, page_url
-from theread.dashboard.theme import AMBER, GREEN, GREY
+from theread.dashboard.theme import AMBER, GREEN
 from theread.dashboard.views.tournaments import forms
 from theread.dashboard.widgets.blocks import (
     empty_state,
@@ -21,10 +21,11 @@ from theread.dashboard.widgets.blocks import (
     page_of,
     section,
     switch,
+    tone_of,
     toolbar,
 )
 from theread.dashboard.widgets.cards import cards_html
-from theread.dashboard.widgets.charts import show_chart
+from theread.dashboard.widgets.charts import hover_rule, show_chart
 from theread.poker.words import spell_time
 from theread.tournaments import words
 from theread.tournaments.course import Course, Step, course
@@ -69,15 +70,12 @@ def _stack_chart(played: Course) -> Any:
     scale = alt.Scale(nice=False, zero=False)
     base = alt.Chart(frame).encode(x=alt.X("Hand:Q", title="Hand. A dot marks an all-in.", scale=scale, axis=axis))
     stack = base.encode(y=alt.Y("Stack:Q", title="Big blinds"))
-    pointer = alt.selection_point(nearest=True, on="pointerover", fields=["Hand"], empty=False, clear="pointerout")
     tips: list[Any] = [alt.Tooltip("Number:Q", title="Hand"), "Cards:N", "Chips:N", "Big blind:N"]
     tips += [alt.Tooltip(f"{name}:Q", title=f"{name}, bb", format=",.1f") for name in ("Stack", "Won")]
     return alt.layer(
         stack.mark_line(color=GREEN, strokeWidth=2.2),
         stack.transform_filter(alt.datum.all_in).mark_circle(color=AMBER, size=60, opacity=1),
-        base.mark_rule(color=GREY)
-        .encode(opacity=alt.when(pointer).then(alt.value(1)).otherwise(alt.value(0)), tooltip=tips)
-        .add_params(pointer),
+        hover_rule(base, "Hand", tips),
     )
 
 
@@ -95,11 +93,10 @@ def _steps_html(steps: Sequence[Step]) -> str:
     titles = ["Hand", "Cards", "Board", "Big blind", "Stack, bb", "Won, chips", "Won, bb", "All-in luck, bb"]
     rows = []
     for step in steps:
-        tone = "tr-muted" if not step.net else "tr-won" if step.net > 0 else "tr-lost"
         cells = [f"{step.nth:,}", cards_html(step.cards, small=True), cards_html(step.board, small=True)]
         cells += [words.chips(step.big_blind), f"{step.stack / step.big_blind:,.1f}"]
         cells += [minus(words.chips(step.net, signed=True))]
-        cells += [f'<span class="{tone}">{minus(f"{step.net / step.big_blind:+,.1f}")}</span>']
+        cells += [f'<span class="{tone_of(step.net)}">{minus(f"{step.net / step.big_blind:+,.1f}")}</span>']
         cells += ["" if step.luck is None else minus(f"{step.luck / step.big_blind:+,.1f}")]
         rows.append((hand_url(step.hand), cells))
     return list_html(titles, rows, right=titles[3:])

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from theread.dashboard.widgets.blocks import menu, note, notice, number_field, section, toolbar
+from theread.dashboard.widgets.blocks import complain, menu, note, number_field, section, toolbar
 from theread.engine.combos import CLASS_NAMES
 from theread.grading.words import signed
 from theread.solver.payoff import CHIPS
@@ -32,12 +32,13 @@ def show_push_fold() -> None:
         bounties = _text("Bounties", "None", "The bounty on each player's head, in the order of the stacks.")
         others = _number("Other players", 0.0, "The players at the other tables.", 124)
         their_stack = _number("Their stack", 0.0, "Their mean in big blinds. At 0 it is this table's mean.", 124)
-        progressive = st.toggle("Progressive", key="pf progressive", help="A knockout pays half of a head.", **KEPT)
+        tip = "A knockout pays half of a bounty at once. It needs the bounties."
+        progressive = st.toggle("Progressive", key="pf progressive", help=tip, disabled=not bounties.strip(), **KEPT)
     try:
         prizes = prizes_of(places, bounties, field_of(others, their_stack or None, stacks), progressive)
         found = _solved(stacks, ante, table_ante, prizes)
     except ValueError as error:
-        return notice(f"{str(error)[:1].upper()}{str(error)[1:]}.", "bad")
+        return complain(error)
     if found.spots:
         _show_spots(names, found, for_prizes=prizes != CHIPS)
     for caution in cautions(stacks, found):

@@ -14,7 +14,7 @@ from sqlalchemy import Engine
 
 from theread.dashboard import data
 from theread.dashboard.links import page_url, tournament_url
-from theread.dashboard.theme import GREEN, GREY
+from theread.dashboard.theme import GREEN
 from theread.dashboard.views.tournaments.forms import add_button
 from theread.dashboard.widgets.blocks import (
     empty_state,
@@ -29,9 +29,10 @@ from theread.dashboard.widgets.blocks import (
     page_of,
     switch,
     tag_html,
+    tone_of,
     toolbar,
 )
-from theread.dashboard.widgets.charts import show_chart, zero_line
+from theread.dashboard.widgets.charts import hover_rule, show_chart, zero_line
 from theread.dashboard.widgets.downloads import download_button
 from theread.hands.export import write_csv
 from theread.poker.money import UNIT
@@ -140,14 +141,11 @@ def _profit_chart(events: Sequence[Tournament], money: str) -> Any:
     title = "Tournaments in order" + (f", {days[0]} to {days[-1]}" if days else "")
     axis = alt.Axis(format=",d", tickMinStep=1, tickCount=10)
     base = alt.Chart(rows).encode(x=alt.X("nth:Q", title=title, scale=alt.Scale(nice=False), axis=axis))
-    pointer = alt.selection_point(nearest=True, on="pointerover", fields=["nth"], empty=False, clear="pointerout")
     tips = ["Tournament:N", "Day:N", *(alt.Tooltip(f"{name}:Q", format="+,.2f") for name in ("Profit", "Total"))]
     return alt.layer(
         zero_line("Total").encode(y="Total:Q"),
         base.mark_line(color=GREEN, strokeWidth=2.4).encode(y=alt.Y("Total:Q", title=f"Profit, {money}")),
-        base.mark_rule(color=GREY)
-        .encode(opacity=alt.when(pointer).then(alt.value(1)).otherwise(alt.value(0)), tooltip=tips)
-        .add_params(pointer),
+        hover_rule(base, "nth", tips),
     )
 
 
@@ -165,8 +163,7 @@ def _breakdown(events: Sequence[Tournament], choice: Choice) -> None:
 
 
 def _profit_html(profit: int | None) -> str:
-    tone = "tr-muted" if not profit else "tr-won" if profit > 0 else "tr-lost"
-    return f'<span class="{tone}">{minus(words.amount(profit, signed=True))}</span>'
+    return f'<span class="{tone_of(profit)}">{minus(words.amount(profit, signed=True))}</span>'
 
 
 def _groups_html(title: str, groups: Sequence[Record]) -> str:
@@ -192,4 +189,4 @@ def _events_html(events: Sequence[Tournament]) -> str:
         cells += [f"{tag_html('Ticket', 'good')} " * bool(each.ticket) + words.amount(each.winnings)]
         cells += [_profit_html(each.profit), f"{each.hands:,}"]
         rows.append((tournament_url(each.site, each.number, prizes=False), cells))
-    return list_html(titles, rows, right=titles[4:])
+    return list_html(titles, rows, right=titles[4:], minor=("Site", "Kind", "Cost", "Won", "Hands"))

@@ -17,6 +17,7 @@ from theread.train.progress import loss_over_time, scores
 from theread.train.words import NO_STRATEGY
 
 _RARE = 0.0005  # of the range
+_FAINTEST = 0.05  # Every cell here is filled well up, so a trace of a hand would pass for a real part of the range.
 
 
 def show_strategy(strategy: RangeStrategy | None) -> None:
@@ -28,12 +29,12 @@ def show_strategy(strategy: RangeStrategy | None) -> None:
         f'<span><i style="background:{colour}"></i>{option.name} <b>{share:.0%}</b></span>'
         for option, colour, share in zip(options, colours(options), shares, strict=True)
     )
-    grid = grid_html(cells, options, "Strategy", held, None, linked=False)
+    grid = grid_html(cells, options, "Strategy", held, None, linked=False, faintest=_FAINTEST)
     st.html(f'<div class="tr-strategy">{grid}<div class="tr-strategy-key">{key}</div></div>')
     name = cells[held].name
     rare = f" The baseline seldom gets here with {name}." * bool(cells[held].share < _RARE)
     note(
-        f"This is the baseline's play with each hand that gets here, and {name} is outlined. "
+        f"This is the baseline's play with each hand that is likely to get here, and {name} is outlined. "
         f"A likelier hand fills more of its cell, and a cell is the mean over its suits.{rare}"
     )
 

@@ -23,7 +23,7 @@ def test_pasted_hands_go_in_around_a_refusal_then_are_read_and_withdrawn(empty):
     assert re.search(r"Refused earlier.*out of turn.* pasted text", words(app))
 
     app.selectbox(key="withdraw").set_value(1).run()
-    assert "Hands removed: 2" in words(finished(press(app, "Withdraw")))
+    assert "and 2 hands went with it" in words(finished(press(app, "Withdraw")))
     assert "No hands yet" in words(app.switch_page("views/hands/page.py").run())
 
 

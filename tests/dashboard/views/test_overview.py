@@ -41,7 +41,7 @@ def test_the_headline_is_the_sum_of_the_heros_results_and_the_lines_add_up(empty
 def test_kinds_of_money_add_up_only_in_big_blinds(empty, own_db):
     store(own_db, DOLLARS + EUROS)
     app = empty("overview")
-    assert "mix EUR, USD" in words(app)
+    assert "mix EUR and USD" in words(app)
     assert Decimal(tiles(app)["Winnings"][0]) == 10 * winnings(DOLLARS + EUROS)
     next(box for box in app.selectbox if box.label == "Unit").set_value("EUR").run()
     value, url = tiles(app)["Winnings"]
@@ -117,3 +117,11 @@ def test_hands_from_a_new_site_are_not_left_out_in_silence(empty, own_db):
     assert "also deal cards to Otherroom/Annie" in words(empty("leaks"))
     app = press(empty("overview"), "Count them as mine")
     assert tiles(app)["Hands"][0] == "13" and "also deal" not in words(app)
+
+
+def test_what_to_look_at_next_leads_there_and_gives_way_to_a_filter(empty, own_db):
+    store(own_db, [made_hand(number, names=("Ann", HOSTILE)) for number in range(30)])
+    app = empty("overview")
+    assert f"Read the report on {HOSTILE}" in words(app) and "<img" not in markup(app)
+    assert f'href="./?player={find_player(own_db, HOSTILE)}"' in markup(app)
+    assert "look at next" not in words(app.selectbox(key="filter position").set_value("BB").run())

@@ -1,0 +1,39 @@
+"""The row of links that says what to look at next."""
+
+from html import escape
+
+import streamlit as st
+from sqlalchemy import Engine
+
+from theread.dashboard import data
+from theread.dashboard.links import hand_url, page_url, player_url
+from theread.dashboard.widgets.blocks import name_html
+from theread.grading.grades import count_valued
+from theread.next_steps import NextStep, next_steps
+
+_PAGES = {
+    "fit": page_url("imports"),
+    "leaks": page_url("leaks"),
+    "tournaments": page_url("tournaments"),
+    "pool": page_url("spots", who="pool", view="scan"),
+}
+
+
+def show_next_steps() -> None:
+    cards = "".join(
+        f'<a class="tr-panel" href="{escape(_url(step))}"><b>{name_html(step.title)}</b>{escape(step.why)}</a>'
+        for step in data.report(_steps, count_valued(data.database()))
+    )
+    if cards:
+        st.html(f'<div class="tr-heading minor"><h2>What to look at next</h2></div><div class="tr-next">{cards}</div>')
+
+
+def _steps(db: Engine, valued: int) -> list[NextStep]:
+    """Grading adds rows but no event, so the count of graded hands is part of the cache's key."""
+    return next_steps(db)
+
+
+def _url(step: NextStep) -> str:
+    if step.kind == "player":
+        return player_url(int(step.subject))
+    return hand_url(step.subject) if step.kind == "hand" else _PAGES[step.kind]
