@@ -159,8 +159,8 @@ def test_a_stopped_import_that_is_run_again_is_one_import(db, mixed):
     assert refused_by(db).reasons[0].refused == len(list(every_refusal(db, 1))) == 2
     assert list(problems(db)) == []
     assert import_files(db, mixed).import_id == 2
-    assert withdraw_and_report(db, 2).staying() == "10 hands stay, because import 1 also supplies them."
-    assert withdraw_and_report(db, 1) == (10, 0, [])
+    assert withdraw_and_report(db, 2).sentence().endswith("10 hands stay, because import 1 also supplies them.")
+    assert withdraw_and_report(db, 1) == (10, 0, [], 0, 0)
 
 
 def test_an_import_that_the_first_release_left_unfinished_carries_on(db, mixed):
@@ -195,7 +195,7 @@ def test_a_stopped_withdrawal_is_sound_and_carries_on(db, steps):
     assert listed(db)[1][0] == "withdrawing" and list(problems(db)) == []
     facts.discard(db), facts.catch_up(db)
     assert count_hands(db, Filters()) == 30 - 8 * steps
-    assert withdraw_and_report(db, 1) == (25, 5, [2])
+    assert withdraw_and_report(db, 1) == (25, 5, [2], 0, 0)
     assert listed(db)[1][0] == "withdrawn" and count_hands(db, Filters()) == 5 and list(problems(db)) == []
 
 
