@@ -37,7 +37,8 @@ def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=path)) as chromium:
+    options = {"executable_path": path, "args": ["--disable-gpu", "--disable-software-rasterizer"]}
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(**options)) as chromium:
         yield chromium
 
 
@@ -49,7 +50,7 @@ def add_studied_hands(path):
     (dropped := path.with_name("dropped.txt")).write_text(CASH_DROP_AND_CASH_OUT, encoding="utf-8")
     assert import_files(db, [dropped]).imported == 1
     run_audit(db)
-    value_hands(db, Filters())
+    value_hands(db, Filters(), 20)
     replay_bot(db, shipped_bots())
     db.dispose()
 
@@ -74,22 +75,30 @@ def port(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def context(browser, port):
-    """One for all tests, so that Streamlit's scripts are fetched once."""
-    with browser.new_context(base_url=f"http://127.0.0.1:{port}", viewport={"width": 1366, "height": 768}) as shared:
-        yield shared
+def tab(browser, port):
+    """The tests share one, since a new tab spends seconds on Streamlit's scripts. Each visit is a new session."""
+    with browser.new_context(base_url=f"http://127.0.0.1:{port}") as context:
+        context.set_default_timeout(PATIENCE)
+        yield context.new_page()
 
 
 @pytest.fixture
-def page(context, port):
+def page(tab, port):
     """Fails any test in which the page asks for something from anywhere but the dashboard."""
     asked = []
-    with context.new_page() as tab:
-        tab.set_default_timeout(PATIENCE)
-        tab.on("request", lambda request: asked.append(request.url))
-        tab.on("websocket", lambda websocket: asked.append(websocket.url))
-        yield tab
-        expect(tab.get_by_test_id("stException")).to_have_count(0)
+
+    def record(request):
+        asked.append(request.url)
+
+    tab.set_viewport_size({"width": 1366, "height": 768})
+    tab.emulate_media(color_scheme="light")
+    for event in ("request", "websocket"):
+        tab.on(event, record)
+    yield tab
+    for event in ("request", "websocket"):
+        tab.remove_listener(event, record)
+    tab.evaluate("sessionStorage.clear()")
+    expect(tab.get_by_test_id("stException")).to_have_count(0)
     assert asked
     own = (f"http://127.0.0.1:{port}/", f"ws://127.0.0.1:{port}/", "data:", "blob:")
     assert [url for url in asked if not url.startswith(own)] == []
@@ -99,6 +108,7 @@ def visit(page, address):
     """The script that follows links may load after the page is drawn, and a click before that would be lost."""
     page.goto(address)
     page.wait_for_function("!!window.sendClick")
+    settle(page)
 
 
 def button(page, label):
@@ -106,9 +116,12 @@ def button(page, label):
 
 
 def settle(page):
-    """Wait for the script to end. Until then, the controls of the view before may still be on the page."""
-    page.wait_for_timeout(200)
+    """Wait for the script to end and its controls to load. Call it once something shows that the script has begun.
+
+    Until then, the controls of the view before may still be on the page, and a key has no button to press.
+    """
     page.wait_for_selector('[data-test-script-state="notRunning"]')
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
 
 
 def choose(page, label, option):
@@ -123,7 +136,9 @@ def test_a_filtered_hand_is_opened_stepped_through_and_left_with_the_filter_kept
     page.locator(".tr-list > a").click()
     expect(page.locator(".tr-gauge")).to_contain_text("Cat to act")
     assert "?hand=" in page.url
+    expect(page.get_by_role("button", name=re.compile("^Next(?! hand)"))).to_be_visible()
     for said in ("raises to 6", "folds", "raises to 20"):
+        settle(page)
         page.keyboard.press("ArrowRight")
         expect(page.locator(".tr-actions .now")).to_contain_text(said)
     expect(page.locator(".tr-gauge")).to_contain_text("34.1% needed to call")
@@ -178,6 +193,7 @@ def test_a_saved_comparison_has_both_players_and_names_its_filters(page):
     page.get_by_role("button", name="More").click()
     choose(page, "Opponent", "Bob")
     expect(page.locator(".tr-chips")).to_contain_text("Opponent: Bob")
+    settle(page)
     page.keyboard.press("Escape")
     choose(page, "Compare with", "Cat")
     expect(page.locator(".tr-grid")).to_have_count(2)  # They are drawn after the button, which is thus up to date.
@@ -193,9 +209,11 @@ def test_a_cleared_filter_stays_cleared(page):
     page.get_by_role("button", name="More").click()
     choose(page, "Site", "GGPoker")
     expect(page.locator(".tr-list > a")).to_have_count(1)
+    settle(page)
     page.keyboard.press("Escape")
     button(page, "Clear").click()
     expect(page.locator(".tr-list > a")).to_have_count(25)
+    settle(page)
     choose(page, "Player", "Dan")
     expect(page.get_by_text("30 found")).to_be_visible()
     page.get_by_role("button", name="More").click()
@@ -210,9 +228,23 @@ def test_both_back_buttons_return_from_a_hand_to_the_page_that_linked_it(page, n
     for back in (page.go_back, page.locator("a.tr-go", has_text=name).click):
         link.click()
         expect(page.locator(".tr-gauge")).to_be_visible()
+        settle(page)
         back()
         expect(link).to_be_visible()
+        settle(page)
         expect(page).to_have_url(re.compile(f"/{name.lower()}$"))
+
+
+def test_a_groups_menu_says_what_its_pages_are_for_and_the_open_group_is_marked(page):
+    visit(page, "/imports")
+    group = page.get_by_role("button", name="Study opponents")
+    group.click()
+    link = page.get_by_role("menuitem", name="Opponents")
+    assert "exploit" in link.evaluate("link => getComputedStyle(link, '::after').content")
+    link.click()
+    expect(page.locator("h1")).to_have_text(["Opponents"])
+    page.mouse.move(0, 700)
+    expect(group).to_have_css("background-color", "rgb(235, 240, 237)")
 
 
 def test_an_address_that_only_leads_on_does_not_trap_the_back_button(page):
@@ -328,6 +360,7 @@ def test_an_uploaded_zip_is_imported_and_its_refusal_keeps_the_users_name_for_it
         zipped.writestr("bad.phh", steal(101).replace("p1 f", "p2 f"))
     visit(page, "/imports")
     page.get_by_text("Read ranges and equity straight").click()
+    page.get_by_role("tab", name="Upload").click()
     upload = {"name": "**März** 2025.zip", "mimeType": "application/zip", "buffer": archive.getvalue()}
     page.locator("input[type=file]").set_input_files(upload)
     page.get_by_role("button", name="Import files").click()

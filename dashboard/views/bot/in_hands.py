@@ -134,4 +134,4 @@ def _disagreements_html(table: pd.DataFrame) -> str:
         )
         for row in table.to_dict("records")
     ]
-    return list_html(titles, rows, right=titles[-2:])
+    return list_html(titles, rows, right=titles[-2:], minor=("Player", "Pot (bb)"))

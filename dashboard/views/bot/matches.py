@@ -22,6 +22,7 @@ from theread.dashboard.widgets.blocks import (
     switch,
     tag_html,
     to_the_minute,
+    tone_of,
     toolbar,
 )
 from theread.dashboard.widgets.people import pick_player
@@ -79,7 +80,7 @@ def show_matches() -> None:
 
 
 def result_html(row: dict[str, Any]) -> str:
-    tone = "tr-won" if row["low"] > 0 else "tr-lost" if row["high"] < 0 else "tr-muted"
+    tone = tone_of(row["bb_per_deal"] * (row["low"] * row["high"] > 0))
     value, low, high = (minus(f"{row[name]:+.2f}") for name in ("bb_per_deal", "low", "high"))
     return f'<span class="{tone}">{value}</span> <small>{low} to {high}</small>'
 
@@ -118,7 +119,12 @@ def _matches_html(played: list[dict[str, Any]]) -> str:
         )
         for match in played
     ]
-    return list_html(("Played (UTC)", "Game", "Player", "Against", *numbers), rows, right=numbers)
+    return list_html(
+        ("Played (UTC)", "Game", "Player", "Against", *numbers),
+        rows,
+        right=numbers,
+        minor=("Played (UTC)", "Game", "Seed", "bb/100"),
+    )
 
 
 def _player_html(match: dict[str, Any]) -> str:

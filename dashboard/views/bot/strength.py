@@ -91,7 +91,7 @@ def _results_html(matches: list[dict[str, Any]], about: dict[str, str]) -> str:
         )
         for row in matches
     ]
-    return list_html(titles, rows, right=titles[1:])
+    return list_html(titles, rows, right=titles[1:], minor=("Deals", "bb/100"))
 
 
 def _gains_html(gains: list[dict[str, Any]]) -> str:
