@@ -32,7 +32,7 @@ TABLES = (
     ("holdem", "loose", 2), ("holdem", "simulator-solid", 6), ("holdem", "loose", 6),
     ("holdem", "simulator-station", 9), ("short-plo5", "loose", 2),
 )  # fmt: skip
-RESPONSE_DEALS = 1000
+RESPONSE_DEALS, RELEASED = 1000, "bot-c4e79c87"
 
 
 def speed() -> None:
@@ -92,11 +92,13 @@ def response() -> None:
         peer = subprocess.run(
             [sys.executable, "-m", "theread", *arguments], cwd=folder, capture_output=True, check=True
         )
+    if json.loads(peer.stdout)["holdem"]["bot"] != RELEASED:
+        raise SystemExit("this copy of the history lacks the commit with the released bot")
     print("| A best response wins, bb a deal | From before the flop | From the turn |\n|---|---|---|")
     for name, output in (("The first release's bot", peer.stdout), ("This bot", timed(*arguments).output)):
         found = json.loads(output)["holdem"]
         cells = ("{bb_per_deal:+.2f} ({low:+.2f} to {high:+.2f})".format_map(each) for each in found["responses"])
-        print(f"| {name}, {found['bot']} | {' | '.join(cells)} |")
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 def _git(*arguments: str) -> bytes:

@@ -74,6 +74,20 @@ def test_a_river_shove_is_valued_as_the_range_model_and_exact_equity_have_it(hol
     assert pot * rules[[CALL, ALL_IN]] == pytest.approx([pot * theirs @ equities, shove], abs=0.01)
 
 
+def test_a_bluff_can_win_a_side_pot_and_an_all_in_player_risks_only_what_they_have(holdem):
+    line, seated = "2 c c Kh7d2c 12 c 9h 25 c 3s", SeatedBot(holdem)
+    hand, play = played_to(line, (100, 100, 2))
+    bluff = working_with(seated, play, "6c4d")  # It cannot beat the short stack, so it plays for the side pot alone.
+    model, strong = LearnedModel(), [STRONG_PLAYER] * 3
+    theirs = latest_ranges(hand, model, players=strong)[1] * unblocked(cards.known("6c4d"))
+    *before, reply = view.decisions(after_move(after_move(hand, "raise", 61), "call"))
+    folds = theirs @ model.policy(before, reply.spot, STRONG_PLAYER).probabilities[:, FOLD] / theirs.sum()
+    assert 80 * bluff.rules[ALL_IN] == pytest.approx(folds * 74 - (1 - folds) * 61, abs=0.3)
+    short, equal = (played_to("10 c c Kh7d2c", (100, 100, stack))[1] for stack in (11, 100))
+    shoves = [working_with(seated, each, "QsJs").rules[ALL_IN] for each in (short, equal)]
+    assert shoves[0] == pytest.approx(shoves[1], abs=0.5)
+
+
 def test_many_holdings_at_once_get_what_each_gets_alone(holdem):
     _, play = played_to("c c c Kh7d2c 2", (100, 60, 100))
     seated, holes = SeatedBot(holdem), COMBO_MASKS[unblocked(play.board)][::97]

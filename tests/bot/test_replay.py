@@ -106,6 +106,7 @@ def test_replay_stores_each_known_decision_of_its_games_whatever_the_order_or_ba
     assert replay_bot(first, bots) == (0, 0, {})
     with first.begin() as connection:  # The first release marked its advice with the bots' names alone.
         connection.execute(schema.bot_hands.update().values(bot=" ".join(bot.name for bot in bots.values())))
+    assert (reports.coverage(first), len(reports.disagreements(first, Filters()))) == ((0, 13), 0)
     assert replay_bot(first, bots) == (13, expected, {})
     monkeypatch.setattr("theread.bot.replay.BATCH", 3)
     replay_bot(second, bots)
@@ -115,7 +116,7 @@ def test_replay_stores_each_known_decision_of_its_games_whatever_the_order_or_ba
     )
 
     assert replay_bot(first, {game: bot.only(["rules"]) for game, bot in bots.items()}).hands == 13
-    assert reports.coverage(first) == (13, 13)
+    assert reports.coverage(first) == (0, 13)
     withdraw(first, 1)
     assert reports.coverage(first) == (0, 0)
 
@@ -145,8 +146,8 @@ def test_the_reports_count_what_the_bot_said_and_leave_simulated_hands_out(db):
             each for each in valued_decisions(hand, LearnedModel(), rake, [advice.seat]) if each.place == row.index
         )
         grade = valued.values.grade(valued.chosen)
-        assert (cost <= grade.loss + 1e-9, row.pot_bb) == (True, valued.situation.spot.pot)
-        same += cost == pytest.approx(grade.loss)  # It is, wherever the bot picks the grader's best kind of action.
+        assert (cost <= grade.loss + 1e-9, grade.correct, row.pot_bb) == (True, False, valued.situation.spot.pot)
+        same += cost == pytest.approx(grade.loss)  # It is, wherever the bot's own move is fine.
     assert same
     assert len(reports.agreement(db, Filters(site="Simulated"), "street"))
     assert reports.disagreements(db, Filters(site="Nowhere")).empty

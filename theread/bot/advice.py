@@ -14,13 +14,10 @@ from theread.grading.values import action_values, added_by
 from theread.poker import cards
 from theread.poker.games import GAMES
 from theread.poker.hand import BOARD_CARDS, DECISIONS, Action, Hand
-from theread.poker.unfinished import Choice
 from theread.poker.view import decisions
 from theread.ranges.learned.model import LearnedModel
 from theread.solver.tree import Rake
 from theread.tournaments.standing import Standing
-
-_CHOICES: dict[str, Choice] = {"fold": "fold", "check": "call", "call": "call", "bet": "raise", "raise": "raise"}
 
 
 class ScoredAction(NamedTuple):
@@ -76,21 +73,26 @@ def advise(seated: SeatedBot, hand: Hand, only: int | None = None) -> Iterator[A
 
 
 def cost_of(hand: Hand, advice: Advice, model: LearnedModel, rake: Rake, standing: Standing | None) -> float | None:
-    """Give what the play lost by the grader's count, less what the bot's kind of action loses at its best size.
+    """Give what the play lost by the grader's count, less what the bot's move would have lost.
 
-    It is below 0 where the bot is the one that errs, and None where the grader has no value. A loss that the grader
-    calls unclear counts as none.
+    It is below 0 where the bot is the one that errs, and None where the grader has no value. A move that is graded as
+    fine or unclear loses nothing here.
     """
-    made = decisions(hand)
+    made, choice = decisions(hand), advice.options[advice.choice]
     try:
         situation = situation_at(hand, advice.decision, model, rake, decisions=made, standing=standing)
-        values = action_values(situation, model, added_by(made[advice.decision]))
-        other = values.of_kind(_CHOICES[advice.options[advice.choice].action])
+        spot, played = situation.spot, action_values(situation, model, added_by(made[advice.decision]))
+        assert played.chosen
+        if choice.action in ("bet", "raise"):  # Its own size must be in the tree.
+            sized = action_values(situation, model, min(choice.to - spot.bet, spot.effective_stack))
+            assert sized.chosen
+            instead = sized.grade(sized.chosen)
+        else:
+            instead = played.grade(played.of_kind("fold" if choice.action == "fold" else "call"))
     except (NoValueError, KeyError):
         return None
-    assert values.chosen
-    played, instead = (grade.loss * (grade.verdict != "unclear") for grade in map(values.grade, (values.chosen, other)))
-    return played - instead
+    grade = played.grade(played.chosen)
+    return grade.loss * (not grade.correct) - instead.loss * (not instead.correct)
 
 
 def _advice(play: Play, action: Action, working: Working) -> Advice:

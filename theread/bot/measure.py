@@ -103,6 +103,10 @@ def trace(bot: Bot) -> dict[str, float]:
         found[f"{name}, {seats} seats, {deals} deals{', losing' * bool(loss)}"] = round(
             traced.total + sum(match.results), 3
         )
+    for street in FIRST_STREETS:
+        found[f"best response from street {street}"] = round(
+            float(_play(_Game(bot, None, short, 1, 2, street)).sum()), 3
+        )
     return found
 
 

@@ -4,8 +4,8 @@ import importlib
 import math
 import runpy
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -44,6 +44,7 @@ class Opponent:
     seat: Callable[[int], Chair]  # It is given a seed.
     faults: Counter[str] = field(default_factory=Counter)  # Each of these was played as a check or a fold.
     remembers: bool = False  # It keeps no cards from hand to hand, so one chair may serve all the seatings of a deal.
+    warnings: Sequence[str] = ()
 
 
 def described(game: str) -> dict[str, str]:
@@ -63,7 +64,8 @@ def named_opponent(bot: Bot, name: str) -> Opponent:
     faults, key = Counter[str](), name.lower()
     if key not in described(bot.game):
         if Path(name, "params.json").is_file():
-            return bot_opponent(Path(name).name, load_bot(bot.game, Path(name)))
+            other = load_bot(bot.game, Path(name))
+            return replace(bot_opponent(Path(name).name, other), warnings=other.warnings)
         if ":" not in name:
             known = ", ".join(each for each in described(bot.game) if not each.startswith("regular-"))
             others = "clone:PLAYER, FILE.py:CLASS, a bot's folder"

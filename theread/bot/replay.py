@@ -3,14 +3,14 @@
 It is worked out on request.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
-from sqlalchemy import Connection, Engine, Select, and_, case, func, or_, select
+from sqlalchemy import Connection, Engine, Select, and_, case, func, or_, select, tuple_
 
 from theread import intervals
 from theread.bot.advice import Advice, ScoredAction, advise, cost_of, plays
@@ -20,7 +20,7 @@ from theread.bot.versions import Bot, shipped_bots
 from theread.grading import values
 from theread.grading.options import LEAST_MARGIN, MARGIN
 from theread.grading.prizes import standing_in, standings
-from theread.grading.rake import rake_against, rakes_of
+from theread.grading.rake import rake_against, stake_rake
 from theread.hands import facts
 from theread.hands.filters import PLACE, Filters, Selection
 from theread.hands.fits import learned_model
@@ -44,6 +44,10 @@ VERSION = "advice-3"  # Change this when the same settings and weights would giv
 BATCH = 50  # So many hands go into one transaction.
 _RUN = 5000  # The tournaments of so many are looked up at once.
 MOST_PLAYERS = 200
+_PLAYABLE = or_(*(
+    and_(hands.c.game == game, hands.c.betting == limit.value, hands.c.players <= MOST_SEATS[game])
+    for game, limit in LIMITS.items()
+))  # fmt: skip
 _COUNTS = ["decisions", "agreed", "passive", "bot_right", "player_right"]
 
 
@@ -57,23 +61,35 @@ def replay_bot(
     db: Engine, bots: Mapping[str, Bot], workers: int | str = 1, progress: Progress = silent, limit: int | None = None
 ) -> BotReplay:
     """Ask the bots, which are by game, about the hands that this version of them has not seen, and count those."""
-    model, found, fallbacks = learned_model(db), [0, 0], Counter[str]()
-    asking = _projection(bots, model)
+    model, version, fallbacks = learned_model(db), version_of(db, bots), Counter[str]()
+    runs: list[tuple[Projection, Rake, Sequence[int]]] = []
+    total = asked = advised = 0
     with db.connect() as connection:
-        waiting = connection.scalars(projection.waiting(asking).order_by(hands.c.ref).limit(limit)).all()
+        for rake, stakes in _stakes_by_rake(connection).items():
+            here = [_PLAYABLE, tuple_(*hands.c["site", "stake", "simulated"]).in_(stakes)]
+            mark = f"{version}{rake.share:g} {rake.cap:g}"
+            asking = Projection(bot_decisions, bot_hands, mark, "Asking the bot", BATCH, here)
+            room = None if limit is None else limit - total
+            waiting = connection.scalars(projection.waiting(asking).order_by(hands.c.ref).limit(room)).all()
+            runs, total = runs + [(asking, rake, refs) for refs in batched(waiting, _RUN)], total + len(waiting)
 
     def overall(stage: str, done: int, _: int) -> None:
-        progress(stage, found[0] + done, len(waiting))
+        progress(stage, asked + done, total)
 
-    for refs in batched(waiting, _RUN):
+    for asking, rake, refs in runs:
         with db.connect() as connection:
-            rakes = dict(zip(refs, rakes_of(connection, refs), strict=True))
-            work = partial(_advise_batch, bots, model, rakes, standings(connection, refs))
+            work = partial(_advise_batch, bots, model, rake, standings(connection, refs))
         these = replace(asking, conditions=[*asking.conditions, hands.c.ref.between(refs[0], refs[-1])])
         done = projection.run(db, these, work, facts.changing, workers, overall)
-        found = [found[0] + done.keys, found[1] + done.rows]
+        asked, advised = asked + done.keys, advised + done.rows
         fallbacks.update(done.counts)
-    return BotReplay(found[0], found[1], dict(fallbacks))
+    return BotReplay(asked, advised, dict(fallbacks))
+
+
+def version_of(db: Engine, bots: Mapping[str, Bot] | None = None) -> str:
+    """Give the start of the mark of these bots' rows, by default the shipped ones'. Reports count no other rows."""
+    names = [(bots or shipped_bots())[game].name for game in LIMITS]
+    return " ".join([*names, VERSION, learned_model(db).name, values.VERSION, ""])
 
 
 def encode_option(option: ScoredAction) -> list[object]:
@@ -82,28 +98,23 @@ def encode_option(option: ScoredAction) -> list[object]:
     return [round(field, 3) if isinstance(field, float) else field for field in fields]
 
 
-def _projection(bots: Mapping[str, Bot], model: LearnedModel) -> Projection:
-    games = [
-        and_(hands.c.game == game, hands.c.betting == limit.value, hands.c.players <= MOST_SEATS[game])
-        for game, limit in LIMITS.items()
-    ]
-    version = " ".join([*(bots[game].name for game in LIMITS), VERSION, model.name, values.VERSION])
-    return Projection(bot_decisions, bot_hands, version, "Asking the bot", BATCH, [or_(*games)])
+def _stakes_by_rake(connection: Connection) -> dict[Rake, list[tuple[str, str, bool]]]:
+    """The stakes come in the order in which they were first imported."""
+    stake, found = hands.c["site", "stake", "simulated"], defaultdict(list)
+    query = select(*stake).where(_PLAYABLE).group_by(*stake).order_by(func.min(hands.c.ref))
+    for site, name, simulated in connection.execute(query).all():
+        found[stake_rake(connection, site, name, simulated)].append((site, name, simulated))
+    return found
 
 
 def _advise_batch(
-    bots: Mapping[str, Bot], model: LearnedModel, rakes: dict[int, Rake], stood: dict[int, Standing | None],
-    batch: dict[Key, Hand],
-) -> Computed:  # fmt: skip
-    """A hand that came in after its neighbours' rakes were looked up is left for the next run."""
+    bots: Mapping[str, Bot], model: LearnedModel, rake: Rake, stood: dict[int, Standing | None], batch: dict[Key, Hand]
+) -> Computed:
     seated_bots = {game: SeatedBot(bots[game]) for game in {hand.game for hand in batch.values() if plays(hand)}}
     rows: dict[Key, list[Row]] = {}
     for (ref,), hand in batch.items():
-        if ref in rakes:
-            asked = advise(seated_bots[hand.game], hand) if plays(hand) else ()
-            rows[ref,] = [
-                _row(advice, _difference(hand, advice, model, rakes[ref], stood.get(ref))) for advice in asked
-            ]
+        asked = advise(seated_bots[hand.game], hand) if plays(hand) else ()
+        rows[ref,] = [_row(advice, _difference(hand, advice, model, rake, stood.get(ref))) for advice in asked]
     return Computed(rows, sum((seated.fallbacks for seated in seated_bots.values()), Counter[str]()))
 
 
@@ -123,31 +134,34 @@ def _row(advice: Advice, difference: float) -> Row:
 
 
 class Coverage(NamedTuple):
-    done: int  # Some version of the bot has seen so many hands.
-    waiting: int  # The shipped version has yet to see so many.
+    done: int  # The shipped bot has seen so many hands, since the last fit.
+    waiting: int
 
 
 def coverage(db: Engine) -> Coverage:
-    version = _projection(shipped_bots(), learned_model(db)).maker
+    version = version_of(db)
     with db.connect() as connection:
-        done = connection.execute(select(func.count()).select_from(bot_hands)).scalar_one()
+        done = count(connection, select(bot_hands).where(bot_hands.c.bot.startswith(version)))
         tables = Tables(connection)
         games = (
             every(tables.whose_kind(partial(_is_played, game)), f"players <= {MOST_SEATS[game]}") for game in LIMITS
         )
         playable = tables.one(f"SELECT count(*) FROM {tables.hands} WHERE {' OR '.join(games)}")
-        return Coverage(done, playable - count(connection, select(bot_hands).where(bot_hands.c.bot == version)))
+        return Coverage(done, playable - done)
 
 
 def _is_played(game: str, kind: Any) -> bool:
     return bool((kind.game, kind.betting) == (game, LIMITS[game].value))
 
 
-def agreement(db: Engine, filters: Filters, by: Literal["street", "position", "player"]) -> pd.DataFrame:
+def agreement(
+    db: Engine, filters: Filters, by: Literal["street", "position", "player"], bots: Mapping[str, Bot] | None = None
+) -> pd.DataFrame:
     """Give each group's decisions, its agreement, that of always folding or checking, and its mean gap in EV.
 
     It also counts the disagreements in which the grader sides with the bot, and with the player, by its usual margin.
     """
+    version = version_of(db, bots)
     gap, graded = bot_decisions.c.ev_difference_bb, hands.c.game == HOLDEM.key
     clear = graded & (func.abs(gap) > LEAST_MARGIN) & (func.abs(gap) > MARGIN * bot_decisions.c.pot_bb)
     person = func.coalesce(links.c.person, seats.c.player_id)
@@ -161,7 +175,7 @@ def agreement(db: Engine, filters: Filters, by: Literal["street", "position", "p
         func.sum(gap).label("ev_difference_bb"),
     )
     with db.connect() as connection:
-        queries = (query.group_by(group) for query in _passing(connection, filters, group.label("key"), *sums))
+        queries = (query.group_by(group) for query in _passing(connection, version, filters, group.label("key"), *sums))
         if by == "player":
             queries = (query.outerjoin(links, links.c.player_id == seats.c.player_id) for query in queries)
         rows = [row for query in queries for row in connection.execute(query)]
@@ -190,11 +204,13 @@ def disagreements(db: Engine, filters: Filters, game: str = HOLDEM.key, count: i
     """Give the costliest of one game."""
     own = bot_decisions.c["idx", "street", "played", "choice", "choice_bb", "pot_bb", "ev_difference_bb"]
     columns = (hands.c.id.label("hand"), hands.c.board, hands.c.simulated, *seats.c["name", "position", "cards"], *own)
+    version = version_of(db)
     costly = (hands.c.game == game) & ~bot_decisions.c.agrees & (own.ev_difference_bb > LEAST_MARGIN)
     with db.connect() as connection:
         order = own.ev_difference_bb.desc(), hands.c.id, own.idx
         queries = (
-            query.where(costly).order_by(*order).limit(count) for query in _passing(connection, filters, *columns)
+            query.where(costly).order_by(*order).limit(count)
+            for query in _passing(connection, version, filters, *columns)
         )
         rows = [row for query in queries for row in connection.execute(query)]
     rows = sorted(rows, key=lambda row: (-row.ev_difference_bb, row.hand, row.idx))[:count]
@@ -220,11 +236,14 @@ def advice_at(db: Engine, hand_id: str, index: int) -> tuple[Advice, float | Non
     return advice, cost_of(hand, advice, learned_model(db), rake, standing_in(db, hand))
 
 
-def _passing(connection: Connection, filters: Filters, *columns: Any) -> Iterator[Select[*tuple[Any, ...]]]:
+def _passing(
+    connection: Connection, version: str, filters: Filters, *columns: Any
+) -> Iterator[Select[*tuple[Any, ...]]]:
     """Select the filtered player's decisions or else everyone's, in pages. Simulated hands never mix with real ones."""
     at_seat = (seats.c.hand_ref == bot_decisions.c.hand_ref) & (seats.c.seat == bot_decisions.c.seat)
     query = select(*columns).select_from(bot_decisions).join(seats, at_seat)
     query = query.join(hands, hands.c.ref == bot_decisions.c.hand_ref)
+    query = query.join(bot_hands, bot_hands.c.hand_ref == hands.c.ref).where(bot_hands.c.bot.startswith(version))
     anyone = filters.player is None and filters.site is None
     if anyone and len(connection.scalars(select(players.c.simulated).distinct()).all()) > 1:
         query = query.where(~hands.c.simulated)

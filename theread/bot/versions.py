@@ -56,6 +56,10 @@ class Bot:
         )
         return f"bot-{blake2b(content, digest_size=4).hexdigest()}"
 
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{self.damaged[layer]}. The layer below answers." for layer in self.layers if layer in self.damaged]
+
     def only(self, layers: Collection[str]) -> "Bot":
         return replace(self, params=self.params | {"layers": {layer: layer in layers for layer in LAYERS}})
 

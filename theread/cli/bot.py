@@ -112,7 +112,7 @@ def replay(
     db = database(context)
     with showing_progress(context) as progress:
         done = replay_bot(db, bots, scheduler or worker_count(workers), progress, hands)
-    streets = agreement(db, Filters(), "street").drop(columns="key")
+    streets = agreement(db, Filters(), "street", bots).drop(columns="key")
     total = overall(streets)
     if json:
         return print_json(done._asdict() | {"overall": total, "streets": records(streets)})
@@ -128,7 +128,7 @@ def replay(
         ]
         print_table(("Street", "Decisions", "Bot agrees, %", "Always fold or check, %"), rows)
         sides = f"with the bot in {total['bot_right']:,.0f}, and with the player in {total['player_right']:,.0f}"
-        say(f"Of the disagreements in hold'em, the grader sides {sides}. It finds the rest too close to matter.")
+        say(f"Of the disagreements in hold'em, the grader sides {sides}. The rest are close, or it cannot value them.")
         say("Recorded opponents cannot react to the bot, so this is no win rate.")
 
 
@@ -214,7 +214,10 @@ def _seated(context: typer.Context, whole: "Bot", name: str) -> "Opponent":
     from theread.hands.people import find_player
 
     if not name.lower().startswith("clone:"):
-        return named_opponent(whole, name)
+        opponent = named_opponent(whole, name)
+        for warning in opponent.warnings:
+            complain(warning)
+        return opponent
     db = database(context)
     opponent, fitted = stored_clone(db, whole.game, find_player(db, name[6:]))
     if not fitted:
@@ -253,8 +256,8 @@ def _load_bots(game: str | None, folder: Path | None) -> dict[str, "Bot"]:
 
     bots = {key: load_bot(key, folder or SHIPPED) for key in (LIMITS if game is None else [game_key(game)])}
     for each in bots.values():
-        for reason in (each.damaged[layer] for layer in each.layers if layer in each.damaged):
-            complain(f"{reason}. The layer below answers.")
+        for warning in each.warnings:
+            complain(warning)
     return bots
 
 

@@ -76,7 +76,7 @@ def to_call(betting: Betting) -> float:
 
 
 @inlined
-def _pot_up_to(betting: Betting, level: float) -> float:
+def pot_up_to(betting: Betting, level: float) -> float:
     """Give the part of the pot that a seat can win which has put in so much."""
     pot = betting.pot
     for seat in range(betting.seats):
@@ -87,7 +87,7 @@ def _pot_up_to(betting: Betting, level: float) -> float:
 @inlined
 def pot_after_call(betting: Betting) -> float:
     """Give what the actor could win by calling, its own call included."""
-    return _pot_up_to(betting, betting.matched[betting.actor] + to_call(betting)) + to_call(betting)
+    return pot_up_to(betting, betting.matched[betting.actor] + to_call(betting)) + to_call(betting)
 
 
 @inlined
@@ -223,5 +223,5 @@ def next_pot(betting: Betting, floor: float) -> tuple[float, float, int]:
             level, highest = min(level, betting.matched[seat]), max(highest, betting.matched[seat])
             claimants |= 1 << seat
     # The last pot also takes what folded players put in above every live one.
-    reach = betting.pot if level >= highest else _pot_up_to(betting, level)
-    return level, reach - (_pot_up_to(betting, floor) if floor >= 0 else 0.0), claimants
+    reach = betting.pot if level >= highest else pot_up_to(betting, level)
+    return level, reach - (pot_up_to(betting, floor) if floor >= 0 else 0.0), claimants

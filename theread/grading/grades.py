@@ -10,10 +10,11 @@ from sqlalchemy import Connection, Engine, func, select
 from theread.grading import values
 from theread.grading.answers import encode_graded
 from theread.grading.prizes import standings
-from theread.grading.rake import rakes_of
+from theread.grading.rake import stake_rake
 from theread.grading.records import record_of
 from theread.hands import facts
 from theread.hands.fits import learned_model
+from theread.hands.tables import Tables, among
 from theread.poker.hand import Hand
 from theread.progress import Progress, silent
 from theread.ranges.learned.model import LearnedModel
@@ -38,7 +39,7 @@ def value_seats(db: Engine, places: Sequence[Place], workers: int | str = 1, pro
     with db.connect() as connection:
         ready = already_valued(connection, model, places)
         missing = [place for place in places if place not in ready]
-        for (ref, seat), rake in zip(missing, rakes_of(connection, [ref for ref, _ in missing]), strict=True):
+        for (ref, seat), rake in zip(missing, _rakes(connection, missing), strict=True):
             wanted[rake][ref].append(seat)
         stood = standings(connection, {ref for ref, _ in missing})
     done = 0
@@ -59,7 +60,7 @@ def already_valued(connection: Connection, model: LearnedModel, places: Sequence
         for refs in batched(sorted({ref for ref, _ in places}), 5000)
         for ref, seat, name in connection.execute(select(valued_seats).where(valued_seats.c.hand_ref.in_(refs)))
     }
-    rakes = rakes_of(connection, [ref for ref, _ in places])
+    rakes = _rakes(connection, places)
     names = {rake: _name(model, rake) for rake in set(rakes)}
     return {place for place, rake in zip(places, rakes, strict=True) if made.get(place) == names[rake]}
 
@@ -73,6 +74,15 @@ def count_valued(db: Engine) -> int:
 
 def _name(model: LearnedModel, rake: Rake | None = None) -> str:
     return f"{model.name} {values.VERSION} " + (f"{rake.share:g} {rake.cap:g}" if rake else "")
+
+
+def _rakes(connection: Connection, places: Sequence[Place]) -> list[Rake]:
+    tables, refs = Tables(connection), [ref for ref, _ in places]
+    kind_of = dict(tables.rows(f"SELECT ref, kind FROM {tables.hands} WHERE {among('ref', refs)}"))
+    kinds = [kind_of[ref] for ref in refs]
+    used = {number: tables.kinds[number] for number in set(kinds)}
+    found = {number: stake_rake(connection, kind.site, kind.stake, kind.simulated) for number, kind in used.items()}
+    return [found[number] for number in kinds]
 
 
 def _grade(model: LearnedModel, rake: Rake, stood: dict[int, Standing | None], hands: dict[Key, Hand]) -> Computed:

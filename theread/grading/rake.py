@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, Engine
 
 from theread.engine.arrays import Array
-from theread.hands.tables import Tables, among
+from theread.hands.tables import Tables
 from theread.poker.hand import Hand
 from theread.ranges.model import Player
 from theread.solver.tree import NO_RAKE, Rake
@@ -51,16 +51,6 @@ def stake_rake(connection: Connection, site: str, stake: str, simulated: bool) -
         return fitted_rake(stored_pots(connection, site, stake, simulated))
 
     return Tables(connection).derived(("rake", site, stake, simulated), fit)
-
-
-def rakes_of(connection: Connection, refs: Sequence[int]) -> list[Rake]:
-    """Give the rake of each stored hand's stake."""
-    tables = Tables(connection)
-    kind_of = dict(tables.rows(f"SELECT ref, kind FROM {tables.hands} WHERE {among('ref', refs)}"))
-    kinds = [kind_of[ref] for ref in refs]
-    used = {number: tables.kinds[number] for number in set(kinds)}
-    found = {number: stake_rake(connection, kind.site, kind.stake, kind.simulated) for number, kind in used.items()}
-    return [found[number] for number in kinds]
 
 
 def rake_against(db: Engine, player: Player) -> Rake:

@@ -80,7 +80,7 @@ def show_agreement() -> None:
                 st.html(_agreement_html(tables[name].head(_MOST_PLAYERS), name))
     note(
         "The bot agrees when it too would most likely fold, check or call, or bet or raise, at any size. It is asked "
-        "wherever the player's cards are known. Most disagreements are between moves that are worth about the same, "
+        "wherever the player's cards are known. Most disagreements are between moves that are both fine, "
         "and the grader then takes no side. Intervals are 95%. Beside real hands, simulated ones count only when "
         "their site or player is chosen."
     )

@@ -16,10 +16,11 @@ from theread.poker.games import game_name
 _NEVER_MET = {
     "clone": (
         "Clones of real players that it never met",
-        "Each is played heads-up, and at a table of their usual size.",
+        "A clone never adjusts, and is made with the model that the bot reads ranges with. The real player would "
+        "lose less.",
     ),
     "separate": ("Scripted players of other designs", "None had any part in its training."),
-    "unseen": ("Its training styles' code, with settings that it never met", ""),
+    "unseen": ("Variations on its training opponents that it never met", ""),
 }
 _JUDGES = {
     "unseen": "Opponents it never met",
@@ -42,21 +43,17 @@ def show_strength() -> None:
     if (results := shipped_results(game)) is None:
         notice("The bot has changed since it was measured. The command theread bot measure measures it again.")
         return
-    about, matches, bound = described(game), results["matches"], results["exploit"]
+    about, matches = described(game), results["matches"]
     met = [row for row in matches if row["group"] in _NEVER_MET]
     won, lost = sum(row["low"] > 0 for row in met), sum(row["high"] < 0 for row in met)
     section(
         f"It clearly wins {won} of {len(met)} matches against opponents that it never met, and clearly loses "
         f"{lost or 'none'}",
-        minus(
-            f"It can still be beaten. An opponent that knows how it plays every hand wins {bound['bb_per_deal']:.1f} "
-            f"big blinds a deal from it ({bound['low']:.1f} to {bound['high']:.1f}, over {bound['deals']:,} deals)."
-        ),
+        _weakness(results["exploit"]) if "exploit" in results else "",
     )
     note(
         "These figures were measured in advance, and every opponent is simulated. A deal is played once from each "
-        "seat, at 100 big blinds with no rake, and the small figures are 95% intervals. A clone never adjusts, so "
-        "the person behind it would lose less."
+        "seat, at 100 big blinds with no rake, and the small figures are 95% intervals."
     )
     for group, titles in _NEVER_MET.items():
         if rows := [row for row in met if row["group"] == group]:
@@ -70,6 +67,14 @@ def show_strength() -> None:
     )
     with st.expander("Against the opponents that it trained on"):
         st.html(_results_html([row for row in matches if row["group"] not in _NEVER_MET], about))
+
+
+def _weakness(bound: dict[str, Any]) -> str:
+    result = minus(
+        "{bb_per_deal:+.1f} big blinds a deal ({low:+.1f} to {high:+.1f}, over {deals:,} deals)".format_map(bound)
+    )
+    finding = "It can still be beaten" if bound["low"] > 0 else "No sure way to beat it was found"
+    return f"{finding}. A best response, which is an opponent that knows how it plays every hand, makes {result}."
 
 
 def _about_html(name: str, about: str) -> str:

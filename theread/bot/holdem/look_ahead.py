@@ -23,7 +23,7 @@ from theread.bot.state import (
     rates,
 )
 from theread.engine.arrays import Floats, Ints, Records, Weights
-from theread.engine.betting import FOLDS, NOBODY, act, acts_last, depth, to_call
+from theread.engine.betting import FOLDS, NOBODY, act, acts_last, depth, pot_up_to, to_call
 from theread.engine.combos import CLASS_OF, COMBO_MASKS
 from theread.engine.dense import add_product
 from theread.engine.jit import inlined, kernel, subroutine
@@ -214,11 +214,57 @@ def survey(
 
 
 @inlined
-def _worth(state: HandState, share: float, pot: float, behind: float) -> float:
-    """Give what a hand with this share of a pot takes in the end, less what it puts in later."""
-    later = min(behind, _GROWTH * (3 - state.street) * pot)
+def _later(state: HandState, share: float, pot: float, behind: float) -> float:
+    """Give what the later streets add to a hand's share of a pot."""
     gain = _IMPLIED * max(share - _PIVOT, 0.0) ** 2 - _OUT_OF_POSITION * share * (1 - share) * (not acts_last(state))
-    return float(share * pot + later * gain)
+    return float(min(behind, _GROWTH * (3 - state.street) * pot) * gain)
+
+
+@inlined
+def _reach(state: HandState, seat: int, mine: float) -> float:
+    """Give what a seat would have in the hand if it matched the actor's total, or -1 for the actor and the folded."""
+    return (
+        -1.0
+        if seat == state.actor or state.folded[seat]
+        else float(min(state.matched[seat] + state.stacks[seat], mine))
+    )
+
+
+@subroutine
+def _unraised(
+    state: HandState, met: Floats, won: Floats, at: int, cost: float, behind: float
+) -> tuple[float, float, float, float]:
+    """Give what the actor takes if no one raises, counting each side pot against only the seats that reach it.
+
+    It also gives how often it beats everyone, and for the last pot how often all fold and its share when they do not.
+    """
+    mine, floor, taken, pot, beats_all = state.matched[state.actor] + cost, -1.0, 0.0, 0.0, -1.0
+    all_fold = share = called = 0.0
+    while True:
+        level = np.inf
+        for seat in range(state.seats):
+            if _reach(state, seat, mine) > floor:
+                level = min(level, _reach(state, seat, mine))
+        if level == np.inf:  # What no one can match comes back.
+            later = (1 - all_fold) * _later(state, share, pot + called, behind)
+            return taken + later + mine - floor, beats_all, all_fold, share
+        money = pot_up_to(state, level) + max(level - state.matched[state.actor], 0.0) - pot
+        all_fold, wins, added = 1.0, 1.0, 0.0
+        for seat in range(state.seats):
+            if _reach(state, seat, mine) > floor:
+                calm = met[seat, at + FOLDING] + met[seat, at + PASSING] + 1e-20
+                all_fold *= met[seat, at + FOLDING] / calm
+                wins *= (met[seat, at + FOLDING] + won[seat, at + PASSING]) / calm
+                added += met[seat, at + PASSING] / calm * max(level - max(state.matched[seat], floor), 0.0)
+        contested = max(1 - all_fold, 1e-9)
+        share = clip((wins - all_fold) / contested, 0.0, 1.0)
+        taken += all_fold * money + share * (contested * money + added)
+        floor, pot, called, beats_all = (
+            level,
+            pot + money,
+            called + added / contested,
+            wins if beats_all < 0 else beats_all,
+        )
 
 
 @subroutine
@@ -230,31 +276,25 @@ def _value(state: HandState, outlook: Outlook, met: Floats, won: Floats, action:
     cost, at = outlook.amounts[action], REPLIES * action
     extra, mine = cost - to_call(state), state.bets[state.actor] + cost
     pot, behind = working.pot + extra, max(depth(state) - extra, 0.0)
-    quiet, all_fold, wins, called, raising = 1.0, 1.0, 1.0, 0.0, 1e-30
+    unraised, wins, all_fold, share = _unraised(state, met, won, at, cost, behind)
+    quiet, raising, raised = 1.0, 1e-30, 0.0
     for seat in range(state.seats):
         if seat != state.actor and not state.folded[seat]:
             calm = met[seat, at + FOLDING] + met[seat, at + PASSING] + 1e-20
-            quiet, all_fold, raising = (
-                quiet * calm,
-                all_fold * met[seat, at + FOLDING] / calm,
-                raising + max(1 - calm, 0.0),
-            )
-            wins *= (met[seat, at + FOLDING] + won[seat, at + PASSING]) / calm
-            called += met[seat, at + PASSING] / calm * clip(mine - state.bets[seat], 0.0, state.stacks[seat])
-    contested = max(1 - all_fold, 1e-9)
-    share = clip((wins - all_fold) / contested, 0.0, 1.0)
-    value = quiet * (all_fold * pot + contested * _worth(state, share, pot + called / contested, behind))
-    for seat in range(state.seats):
-        for reply in range(RAISING, REPLIES):
-            if seat != state.actor and not state.folded[seat] and met[seat, at + reply] > 0:
-                # A raise drives out some of the others, so they count for half.
-                calm = met[seat, at + FOLDING] + met[seat, at + PASSING] + 1e-20
-                others = min(wins * calm / (met[seat, at + FOLDING] + won[seat, at + PASSING] + 1e-20), 1.0)
-                equity = won[seat, at + reply] / met[seat, at + reply] * (np.sqrt(others) if state.live > 2 else 1.0)
+            quiet, raising = quiet * calm, raising + max(1 - calm, 0.0)
+            # A raise drives out some of the others, so they count for half.
+            others = min(wins * calm / (met[seat, at + FOLDING] + won[seat, at + PASSING] + 1e-20), 1.0)
+            for reply in range(RAISING, REPLIES):
+                equity = (
+                    won[seat, at + reply]
+                    / (met[seat, at + reply] + 1e-30)
+                    * (np.sqrt(others) if state.live > 2 else 1.0)
+                )
                 more = clip(outlook.more[seat, action, reply], 0.0, behind)
                 grown = pot + clip(mine - state.bets[seat], 0.0, state.stacks[seat]) + 2 * more
-                calling = _worth(state, equity, grown, behind - more) - more
-                value += max(1 - quiet, 0.0) * met[seat, at + reply] / raising * max(calling, 0.0)
+                calling = equity * grown + _later(state, equity, grown, behind - more) - more
+                raised += met[seat, at + reply] * max(calling, 0.0)
+    value = quiet * unraised + max(1 - quiet, 0.0) * raised / raising
     x = working.inputs
     x[AT.raised + action - CALL] = 3 * (1 - quiet)
     if action > CALL:
