@@ -1,7 +1,8 @@
 """The bot against the built-in opponents, and what each of its layers adds. The deals are those of `bot match`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from theread.bot.clones import regulars
+from theread.bot.deals import Deals
 from theread.bot.exploit import FIRST_STREETS, bound_of, response_match
 from theread.bot.match import Match, match_deals, per_100, win_rate
 from theread.bot.opponents import SEPARATE, Opponent, bot_opponent, named_opponent
 from theread.bot.play import Play, Turn
-from theread.bot.plo5.arena import RESULT, contest, stack_of, strangers
+from theread.bot.plo5.arena import GAME, RESULT, contest, stack_of, strangers
 from theread.bot.seated import SeatedBot
 from theread.bot.settings import LAYERS, SHIPPED
 from theread.bot.styles import BASELINES, POOL, UNSEEN, styled
@@ -30,6 +32,7 @@ _SHARES: dict[str, dict[str, float]] = {
 }
 _AT_A_TABLE, _FOR_A_GAIN = 0.3, 0.3  # In hold'em, a full table and a bot that lacks layers get so much of that.
 _GUARDING = LAYERS[2:]  # The best response also plays the bot without each of these.
+_MOST_KEPT = 100_000
 _TRACED_DEALS, _TOLD_LOSS = (3, 30), 12.0
 
 
@@ -169,16 +172,24 @@ def _play(game: _Game) -> Weights:
     else:
         against = bot.only(["rules"]) if against == "rules" else against
         rival = against.strategy() if isinstance(against, Bot) else styled((POOL | UNSEEN)[against])
-        strategies, counts, blocks = (
-            stack_of([bot.strategy(), rival]),
-            strangers(),
-            match_deals(bot.game, 2, game.deals, game.seed),
+        strategies, counts = stack_of([bot.strategy(), rival]), strangers()
+        few = game.deals <= _MOST_KEPT
+        blocks = (
+            _kept_deals(game.deals, game.seed, bot.params["samples"])
+            if few
+            else match_deals(GAME, 2, game.deals, game.seed)
         )
         return np.concatenate(
-            [contest(bot, strategies, [0, 1], block, counts)[:, :, RESULT].sum(axis=1) for block in blocks]
+            [contest(bot, strategies, [0, 1], each, counts)[:, :, RESULT].sum(axis=1) for each in blocks]
         )
     list(match.play(game.deals))
     return np.array(match.results)
+
+
+@lru_cache(maxsize=2)
+def _kept_deals(count: int, seed: int, samples: int) -> Iterable[Deals]:
+    """Deals keep the equities that were sampled for them, which cost far more than the play."""
+    return list(match_deals(GAME, 2, count, seed))
 
 
 def _gains(results: dict[tuple[Any, ...], Weights], judges: dict[str, list[str]]) -> list[Row]:
