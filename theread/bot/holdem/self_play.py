@@ -149,17 +149,17 @@ def gains(candidate: Bot, champion: Bot, past: Sequence[Bot], deals: int, stream
 
 
 def solver_gains(candidate: Bot, champion: Bot, past: Sequence[Bot], deals: int, stream: Sequence[int]) -> Weights:
-    """Give what the solver says that the candidate's correction gains in each of some fresh spots, in big blinds.
+    """Give what the solver says that the best-scoring action gains from the correction, in each of some fresh spots.
 
     Play cannot judge the correction, which counts only while the bot knows nothing of its opponents or is losing.
     """
     found, judged, rng = list[float](), SeatedBot(candidate), np.random.default_rng([GATES, *stream, 1])
 
     def compare(play: Play, holes: Ints, workings: Records, results: Weights) -> None:
-        ours, theirs = judged.consider(play, holes)["probabilities"], workings["probabilities"]
-        valued = [(each + 1e-300) * ~np.isnan(results) for each in (ours, theirs)]
-        worth = [np.nansum(each * results, axis=1) / each.sum(axis=1) for each in valued]
-        found.append(float(np.mean(worth[0] - worth[1]) * workings["pot"][0] / play.hand.big_blind))
+        scores = judged.consider(play, holes)["scores"], workings["scores"]
+        best = (np.where(np.isnan(results), -np.inf, each).argmax(axis=1) for each in scores)
+        ours, theirs = (results[np.arange(len(results)), each] for each in best)
+        found.append(float(np.mean(ours - theirs) * workings["pot"][0] / play.hand.big_blind))
 
     pupil = _Pupil(candidate.only(set(candidate.layers) - {"correction"}), rng, compare)
     for _ in _hands((), lambda: pupil, _SOLVED_HANDS, (GATES, *stream)):
