@@ -1,4 +1,6 @@
+from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from theread.beliefs.corpus import RunSettings, encode, held_out, pack, prepare_
 from theread.beliefs.model import SIZES
 from theread.beliefs.tokens import CONTEXT, NAMES, TOKEN, viewers, views
 from theread.progress import silent
+from theread.simulator.dealer import as_recorded
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +24,27 @@ def test_thinning_the_preflop_folds_keeps_their_true_share(hands):
     assert weighted == pytest.approx(
         np.mean([v.tokens[min(v.turns.values()) + 1] == TOKEN["me:fold"] for v in every]), abs=0.03
     )
+
+
+def spelled(corpus):
+    """Give each view's text, with a star on each token that carries a loss."""
+    words = [NAMES[token] + "*" * bool(weight) for token, weight in zip(corpus.tokens, corpus.weights, strict=True)]
+    return [" ".join(words[start:end]) for start, end in pairwise(corpus.starts)]
+
+
+def test_a_seat_known_only_by_showing_says_so_before_it_acts(written):
+    caller, raiser = spelled(encode([as_recorded(written)]))
+    assert caller.startswith("3:100bb AQs BB:shows BTN:raise<0.70* SB:fold* BB? me:call*")
+    assert raiser.startswith("3:30bb 99 BTN:shows BTN? me:raise<0.70*")
+    assert raiser.endswith("BB:shows AQs* lost*")
+
+
+def test_a_face_up_hand_asks_for_the_opponents_cards_as_often_at_each_decision_after_the_flop(written):
+    asked = Counter(text for text in spelled(encode([written] * 300)) if text.count("*") == 1 and "flop" in text)
+    assert "3:30bb 99 BTN? me:raise<0.70 SB:fold BB:call flop:Kw flop:9y flop:4y BB:check BB:shows AQs*" in asked
+    assert {text.split()[1] + text.split()[-1] for text in asked} == {"99AQs*", "AQs99*"}
+    assert len(asked) == 6
+    assert all(120 < times < 180 for times in asked.values())
 
 
 def test_packing_loses_no_token(hands):

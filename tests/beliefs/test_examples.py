@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from theread.beliefs.examples import collect_seat, network_features, split, token_features
+from theread.beliefs.examples import SCORED, collect_seat, network_features, split, token_features
 from theread.beliefs.model import SIZES, untrained
 from theread.beliefs.tokens import viewers
 from theread.poker.hand import DECISIONS, Action
@@ -54,4 +54,4 @@ def test_no_hand_is_in_two_parts(examples):
     parts = split(hands, 0)
     assert len(set(zip(hands, parts, strict=True))) == len(set(hands)) < len(hands)
     assert set(parts) == {0, 1, 2}
-    assert (parts != split(hands, 1)).any()
+    assert (sum(split(hands, seed) == SCORED for seed in range(4)) == 1).all()

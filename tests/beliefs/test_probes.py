@@ -27,5 +27,5 @@ def test_a_probes_bits_are_counted_as_a_range_models_are():
     goal = Holdings(CLASS_OF[[combo]], possible[None])
     outputs = np.random.default_rng(0).normal(size=(1, goal.outputs))
     weights = (goal.probabilities(outputs, row)[0] / np.maximum(possible, 1))[CLASS_OF] * free
-    assert goal.score(outputs, row)["bits"] == pytest.approx(bits(weights, combo, gone), abs=1e-4)
-    assert goal.score(0 * outputs, row)["bits"] == pytest.approx(0, abs=1e-5)
+    assert goal.score(outputs, row, np.ones(1))["bits"] == pytest.approx(bits(weights, combo, gone), abs=1e-4)
+    assert goal.score(0 * outputs, row, np.ones(1))["bits"] == pytest.approx(0, abs=1e-5)

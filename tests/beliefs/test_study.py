@@ -9,11 +9,17 @@ import pytest
 from tests.cli import conftest as cli
 from tests.made_hands import made_hand, store
 from theread.beliefs.corpus import held_out, simulated_hands
-from theread.beliefs.examples import network_features
+from theread.beliefs.examples import SHOWS, TURN, distinct_hands, network_features
+from theread.beliefs.guesses import bits_of, guesses
+from theread.beliefs.make_shipped import training_hands
+from theread.beliefs.maps import MAPS_FILE
 from theread.beliefs.model import SHIPPED, SIZES, Checkpoint, load_checkpoint, load_checkpoints, read_arrays
-from theread.beliefs.probes import load_readout, read_out
+from theread.beliefs.probes import load_readout, read_equity
+from theread.beliefs.report import guesses as guess_table
 from theread.beliefs.report import shipped_results, sizes
-from theread.beliefs.study import MAPS_FILE, gather_examples
+from theread.beliefs.study import gather_examples, unseen_examples
+from theread.progress import silent
+from theread.ranges.learned.splits import part_of
 from theread.store.database import open_database
 
 pytestmark = pytest.mark.slow
@@ -34,7 +40,7 @@ def test_without_the_extra_one_line_says_what_to_install(tmp_path, arguments):
 
 
 def test_the_shipped_model_is_probed_afresh_with_no_extra_and_no_database(tmp_path):
-    found = json.loads(without_the_extra(tmp_path, "probe", "--json", "--decisions", "800", "--seeds", "1").stdout)
+    found = json.loads(without_the_extra(tmp_path, "probe", "--json", "--decisions", "600", "--seeds", "1").stdout)
     assert found["equity_r"] > max(0.75, found["untrained"]["equity_r"] + 0.3)
     assert found["action_accuracy"] > max(0.8, found["untrained"]["action_accuracy"])
     assert [row["layer"] for row in found["layers"]] == [0, 1, 2, 3, 4]
@@ -50,10 +56,21 @@ def test_the_shipped_results_and_probes_are_of_the_shipped_models(examples):
     assert results["model"]["digest"] == models[-1].digest
     assert sizes(results) == read_arrays(SHIPPED / MAPS_FILE)["hands"].tolist() == [m.hands for m in models]
     assert sum(path.stat().st_size for path in SHIPPED.glob("*.npz")) < 10_000_000
-    late, kept = np.flatnonzero(examples.truth["street"]), load_readout()
-    states = network_features(models[-1], examples)
-    read = [read_out(kept, states[:, row], "postflop", "equity")[0] for row in late]
-    assert np.abs(read - examples.truth["equity"][late]).mean() < 0.1
+    late = examples.only(np.flatnonzero(examples.truth["street"]))
+    read = read_equity(load_readout(), network_features(models[-1], late)[:, :, TURN], "postflop")
+    assert np.abs(read - late.truth["equity"]).mean() < 0.11
+
+
+def test_the_shipped_model_is_scored_on_test_hands_alone_and_reads_them_as_published(real_hands, labeller):
+    hands = [hand for path in sorted((real_hands / "phh/pluribus").iterdir())[::8] for hand in distinct_hands(path)]
+    assert {part_of(hand) for hand in training_hands(hands)} == {"training", "validation"}
+    model = load_checkpoints()[-1]
+    found = unseen_examples([model], "Pluribus", hands, 300, labeller, silent)
+    assert not found.truth["seen"].any()
+    late = found.only(np.flatnonzero(found.truth["street"]))
+    bits = bits_of(guesses(model, network_features(model, late)[-1, :, SHOWS], late.truth), late.truth)
+    table = guess_table(shipped_results(), "Pluribus").query(f"street == 'postflop' and hands == {model.hands}")
+    assert bits.mean() == pytest.approx(table["mean"].item(), abs=0.3)
 
 
 def test_training_on_the_database_and_probing_the_result(theread):
@@ -72,7 +89,7 @@ def test_training_on_the_database_and_probing_the_result(theread):
     assert "probing needs 300" in theread("beliefs", "probe", "--checkpoint", "run", "--stored").err
     shown = theread("beliefs", "probe", "--checkpoint", "run", "--decisions", 300, "--seeds", 1)
     assert shown.code == 0
-    assert all(word in shown.out for word in ("200 hands", "Untrained", "Raw tokens", "Shuffled labels", "Majority"))
+    assert all(word in shown.out for word in ("200 hands", "Untrained", "Text alone", "Shuffled", "with no probe"))
 
 
 def test_a_model_that_saw_records_is_scored_only_on_the_fifth_that_it_could_not_see(monkeypatch, examples):

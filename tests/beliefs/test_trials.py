@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from scipy import stats
 
 from theread.beliefs import trials
 from theread.beliefs.examples import TRUTH
-from theread.beliefs.trials import Trial, over_seeds, summarise
+from theread.beliefs.trials import Trial, summarise
 
 ROWS = 3000
 
@@ -49,13 +48,19 @@ def test_shuffled_labels_leave_nothing_to_read(planted):
 
 def test_the_best_layer_is_chosen_without_the_scored_hands():
     layers = [
-        Trial("equity", "postflop", "linear", layer, {"r": r}, 9, loss) for layer, r, loss in ((0, 0.9, 2), (1, 0.5, 1))
+        Trial("equity", "postflop", "linear", layer, {"r": np.full(3, r)}, np.arange(9), loss)
+        for layer, r, loss in ((0, 0.9, 2), (1, 0.5, 1))
     ]
     assert best(layers)["equity", "linear", "r"]["mean"] == 0.5
 
 
-def test_intervals_are_students_and_one_seed_has_none():
-    values = [0.71, 0.74, 0.8]
-    expected = stats.ttest_1samp(values, 0).confidence_interval()
-    assert (over_seeds(values)["low"], over_seeds(values)["high"]) == pytest.approx(expected, abs=1e-4)
-    assert over_seeds([0.5]) == {"mean": 0.5, "low": None, "high": None}
+def test_an_interval_counts_hands_and_not_decisions_or_seeds(planted):
+    """The three decisions of a hand are given one score, so a thousand hands are a thousand draws."""
+    truth, scores = planted[1].copy(), np.random.default_rng(1).normal(size=ROWS // 3)
+    truth["held"], truth["learned"] = 0, scores[truth["hand"]]
+    seeds = [[trial for reads, trial in trials.baselines(truth, seed) if reads == "learned"] for seed in range(4)]
+    for tried in (seeds, seeds * 3):
+        (figure,) = summarise(tried, 1.0)
+        assert figure["n"] == ROWS
+        assert figure["mean"] == pytest.approx(scores.mean(), abs=0.01)
+        assert figure["high"] - figure["low"] == pytest.approx(2 * 1.96 / len(scores) ** 0.5, rel=0.15)

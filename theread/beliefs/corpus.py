@@ -16,11 +16,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theread.beliefs.model import Size, read_arrays, write_arrays
-from theread.beliefs.tokens import CONTEXT, NAMES, PREDICTED, TOKEN, viewers, views
+from theread.beliefs.tokens import (
+    CONTEXT,
+    NAMES,
+    PREDICTED,
+    TOKEN,
+    View,
+    class_name,
+    is_face_up,
+    is_readable,
+    opponent_at,
+    shown_seats,
+    viewers,
+    views,
+)
 from theread.engine.arrays import Floats, Ints
+from theread.engine.combos import CLASS_NAMES
+from theread.poker import cards
 from theread.poker.hand import Hand
 from theread.poker.money import CENT
-from theread.poker.view import Spot
+from theread.poker.positions import positions
+from theread.poker.view import Spot, decisions
 from theread.progress import Progress
 from theread.ranges.learned.corpus import hand_mark
 from theread.simulator.dealer import Move, Policy, Stakes, play, sit
@@ -33,7 +49,11 @@ _DEPTHS = (100,) * 12 + (15, 30, 60, 200)  # big blinds
 # Most views are a fold before the flop. Only this share of them is kept, and the preflop tokens of all other views
 # count by as much, so the model still learns the true probabilities.
 _KEPT_FOLDS = 0.2
-_LOSS_WEIGHTS = [0.0 if token >= PREDICTED else 1.0 if name[:3] == "me:" else 0.25 for token, name in enumerate(NAMES)]
+_LOSS_WEIGHTS = [
+    0.0 if token >= PREDICTED else 1.0 if name[:3] == "me:" or name in CLASS_NAMES else 0.25
+    for token, name in enumerate(NAMES)
+]
+_ASKED = (0.1, 0.5, 0.5, 0.5)  # [street]: this share of the decisions in a face-up hand also makes a question.
 _FLOP = range(TOKEN["flop:2w"], TOKEN["turn:2w"])
 
 
@@ -57,6 +77,11 @@ class TokenCorpus(NamedTuple):
     @property
     def hands(self) -> int:
         return len(self.firsts) - 1
+
+
+class _Text(NamedTuple):
+    tokens: list[int]
+    weights: list[float]
 
 
 class Batch(NamedTuple):
@@ -116,23 +141,26 @@ def simulated_hands(count: int, stream: str) -> Iterator[Hand]:
         yield play(rng, _STAKES, players, [policies[style] for style in styles])
 
 
-def encode(hands: Iterable[Hand], seed: int = 0) -> TokenCorpus:
-    """Spell every hand that has a seat to see it from."""
+def encode(hands: Iterable[Hand], seed: int = 0, repeats: int = 1) -> TokenCorpus:
+    """Spell every hand that has a seat to see it from.
+
+    Real seats that could have folded are scarce beside those that showed down, so ``repeats`` counts them more often.
+    """
     rng = Random(seed)
     tokens, weights, starts, firsts = array("h"), array("f"), array("q", [0]), array("q", [0])
     for hand in hands:
-        if not (seats := viewers(hand)):
+        seats, shown = viewers(hand), [] if hand.simulated else shown_seats(hand)
+        if not seats and not shown:
             continue
-        for view in views(hand, seats):
-            flop = next((place for place, token in enumerate(view.tokens) if token in _FLOP), len(view.tokens))
-            folds = flop == len(view.tokens) and view.tokens[-1] == TOKEN["me:fold"]
-            if folds and rng.random() >= _KEPT_FOLDS:
-                continue
-            early = 1.0 if folds else _KEPT_FOLDS
-            tokens.extend(view.tokens)
-            weights.extend([0.0, 0.0])  # The table and the seat's own cards are given.
-            weights.extend([_LOSS_WEIGHTS[token] * early for token in view.tokens[2:flop]])
-            weights.extend([_LOSS_WEIGHTS[token] for token in view.tokens[flop:]])
+        found = views(hand, seats + shown)
+        whole = found[: len(seats)]
+        texts = [_weighted(view.tokens, 2) for view in whole * repeats if _is_kept(view.tokens, rng)]
+        texts += [_marked(view, positions(hand)[view.seat]) for view in found[len(seats) :]]
+        if is_face_up(hand) and not hand.simulated:
+            texts += _questions(hand, whole, rng)
+        for text in texts:
+            tokens.extend(text.tokens)
+            weights.extend(text.weights)
             starts.append(len(tokens))
         firsts.append(len(starts) - 1)
     return TokenCorpus(np.array(tokens), np.array(weights), np.array(starts), np.array(firsts))
@@ -156,11 +184,52 @@ def pack(corpus: TokenCorpus, chosen: Ints) -> Batch:
     return Batch(batch.tokens[: len(used)], batch.places[: len(used)], batch.weights[: len(used)])
 
 
+def _flop(tokens: list[int]) -> int:
+    return next((place for place, token in enumerate(tokens) if token in _FLOP), len(tokens))
+
+
+def _folds_early(tokens: list[int]) -> bool:
+    return tokens[-1] == TOKEN["me:fold"] and _flop(tokens) == len(tokens)
+
+
+def _is_kept(tokens: list[int], rng: Random) -> bool:
+    return not _folds_early(tokens) or rng.random() < _KEPT_FOLDS
+
+
+def _weighted(tokens: list[int], given: int) -> _Text:
+    """The first tokens, such as the table and the seat's own cards, are given and carry no loss."""
+    flop, early = _flop(tokens), 1.0 if _folds_early(tokens) else _KEPT_FOLDS
+    weights = [_LOSS_WEIGHTS[token] * (early if place < flop else 1.0) for place, token in enumerate(tokens)]
+    return _Text(tokens, [0.0] * given + weights[given:])
+
+
+def _marked(view: View, position: str) -> _Text:
+    """Say at the start that this seat will show down, so that its never folding is not learned of any other view."""
+    return _weighted([*view.tokens[:2], TOKEN[f"{position}:shows"], *view.tokens[2:]][:CONTEXT], 3)
+
+
+def _questions(hand: Hand, whole: list[View], rng: Random) -> Iterator[_Text]:
+    """Cut views short at some decisions, and follow each with the opponent's cards, which alone carry a loss.
+
+    Showdowns hold only the hands that got there, and these hold the bluffs and misses too. Each decision has its own
+    draw, since choosing one of a hand's would depend on how long it went on.
+    """
+    names, by_seat = positions(hand), {view.seat: view for view in whole}
+    for spot, *_, step, _ in decisions(hand):
+        place = by_seat[spot.seat].turns.get(step, CONTEXT) if spot.seat in by_seat else CONTEXT
+        if place + 2 <= CONTEXT and spot.opponents and rng.random() < _ASKED[spot.street]:
+            opponent = opponent_at(spot)
+            words = f"{names[opponent]}:shows", class_name(cards.known(hand.seats[opponent].cards))
+            yield _Text(
+                [*by_seat[spot.seat].tokens[:place], *map(TOKEN.__getitem__, words)], [0.0] * (place + 1) + [1.0]
+            )
+
+
 def _mixed(settings: RunSettings, stored: Iterable[Hand]) -> Iterator[Hand]:
     """Take a hand from each source in turn, for as long as the database lasts."""
     dealt = simulated_hands(settings.hands[-1] * settings.simulator, f"train {settings.seed}")
     for hand in stored if settings.database else ():
-        if viewers(hand) and not held_out(hand):
+        if is_readable(hand) and not held_out(hand):
             yield hand
             yield from islice(dealt, 1)
     yield from dealt

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theread.beliefs.model import MEMBERSHIP, Checkpoint, Prompt, activations
-from theread.beliefs.tokens import TOKEN, is_face_up, viewers, views
+from theread.beliefs.tokens import TOKEN, is_face_up, opponent_at, viewers, views
 from theread.engine.arrays import Array, Floats, Ints
 from theread.engine.combos import CLASS_OF, combo_index, unblocked
 from theread.equity.exact import versus_each_combo
@@ -22,9 +22,9 @@ from theread.poker.games import HOLDEM
 from theread.poker.hand import Hand
 from theread.poker.identity import hand_id
 from theread.poker.positions import positions
-from theread.poker.view import Decision, Spot, decisions
+from theread.poker.view import Decision, decisions
 from theread.ranges import showdowns
-from theread.ranges.bayes import posteriors
+from theread.ranges.bayes import Ranges, posteriors
 from theread.ranges.categories import category_weights
 from theread.ranges.classic import ClassicModel
 from theread.ranges.learned.model import LearnedModel
@@ -37,13 +37,14 @@ ACTIONS = ("fold", "check", "call", "bet", "raise")
 RANKS = ("high card", "pair", "two pair", "trips", "straight", "flush", "full house", "quads", "straight flush")
 TRUTH = np.dtype(
     [
-        ("hand", "i4"), ("index", "i2"), ("street", "i1"), ("facing", "?"), ("opponent", "i1"),
+        ("hand", "i4"), ("site", "U20"), ("index", "i2"), ("street", "i1"), ("facing", "?"), ("opponent", "i1"),
         ("action", "i1"), ("rank", "i1"),
         ("equity", "f4"),  # against one random hand
         ("posterior", "f4", 8), ("range_equity", "f4"),  # the learned model's read of the opponent
         ("held", "i2"),  # the opponent's class; -1 unless the record has every seat's cards
         ("possible", "i1", 169),  # the combos of each class that the seat's cards and the board leave
         ("classic", "f4"), ("learned", "f4"),  # bits on the opponent's cards
+        ("suitless", "f4"),  # the learned model's bits, with all the combos of a class given the same weight
         ("seen", "?"),  # whether the learned range model was trained on this hand
     ]
 )  # fmt: skip
@@ -56,12 +57,21 @@ class Examples(NamedTuple):
     truth: Array  # of TRUTH
     postflop_share: float  # among all decisions met, kept or not
 
+    def only(self, rows: Ints) -> "Examples":
+        """Keep these decisions, in this order, with a prompt for each."""
+        each = [
+            Prompt(tokens[: questions[at][1]], questions[at : at + len(QUESTIONS)])
+            for tokens, questions in self.prompts
+            for at in range(0, len(questions), len(QUESTIONS))
+        ]
+        return Examples([each[row] for row in rows], self.truth[rows], self.postflop_share)
+
 
 class Labeller:
     """The labeller works out the truths, with both range models loaded once."""
 
     def __init__(self) -> None:
-        self._learned, self._classic = LearnedModel(), ClassicModel()
+        self.learned, self._classic = LearnedModel(), ClassicModel()
 
     def label(
         self, hand: Hand, number: int, seats: list[int], streets: Sequence[int]
@@ -70,19 +80,19 @@ class Labeller:
         made, names = decisions(hand), positions(hand)
         holes = [cards.known(seat.cards) for seat in hand.seats]
         face_up = is_face_up(hand)
-        reads = [_before_each(hand, model) for model in (self._classic, self._learned)]
-        seen = self._learned.has_seen(hand)
+        reads = [ranges_before_each(hand, model) for model in (self._classic, self.learned)]
+        seen = self.learned.has_seen(hand)
         for seat, tokens, turns in views(hand, seats):
             questions, rows = [], []
             for index, decision in enumerate(made):
                 spot = decision.spot
                 if decision.step not in turns or spot.street not in streets or not spot.opponents:
                     continue
-                opponent, place = _opponent(spot), turns[decision.step]
+                opponent, place = opponent_at(spot), turns[decision.step]
                 questions += [(tokens[place], place), (TOKEN[f"{names[opponent]}:shows"], place)]
                 ranges = [read[index][opponent] for read in reads]
                 truths = _truths(decision, holes[seat], holes[opponent] if face_up else (), *ranges)
-                rows.append((number, index, spot.street, spot.to_call > 0, opponent, *truths, seen))
+                rows.append((number, hand.site, index, spot.street, spot.to_call > 0, opponent, *truths, seen))
             if rows:
                 yield Prompt(tokens[:place], questions), rows
 
@@ -149,17 +159,15 @@ def token_features(examples: Examples) -> Floats:
 
 
 def split(hands: Ints, seed: int) -> NDArray[np.int8]:
-    """Give each decision its part. All of one hand, from every seat, is in the same part."""
-    draws = np.random.default_rng(seed).random(hands.max() + 1)
+    """Give each decision its part. All of one hand, from every seat, is in the same part.
+
+    Seeds 0 to 3 score a different quarter each, and so do the next four.
+    """
+    draws = (np.random.default_rng(seed // 4).random(hands.max() + 1) + seed / 4) % 1
     return np.asarray(np.digitize(draws, (0.63, 0.75))[hands], np.int8)
 
 
-def _opponent(spot: Spot) -> int:
-    """Pick the last player to bet or raise if they are still in, or else the opponent nearest the button."""
-    return spot.aggressor if spot.aggressor is not None and spot.aggressor in spot.opponents else spot.opponents[-1]
-
-
-def _before_each(hand: Hand, model: RangeModel) -> list[tuple[Any, ...]]:
+def ranges_before_each(hand: Hand, model: RangeModel) -> list[Ranges]:
     return [tuple(map(model.prior, players_of(hand))), *posteriors(hand, model)]
 
 
@@ -171,11 +179,13 @@ def _truths(
     free, results = unblocked(gone), versus_each_combo((hole[0], hole[1]), board)
     posterior = learned * free / (learned @ free)
     rank = (ranking.high(HOLDEM, hole, board) >> 20) - 1 if board else int(hole[0] >> 2 == hole[1] >> 2)
-    held, bits = -1, [np.nan, np.nan]
+    held, bits, possible = -1, [np.nan] * 3, np.bincount(CLASS_OF, free)
     if theirs:
         combo = combo_index(*theirs)
-        held, bits = int(CLASS_OF[combo]), [showdowns.bits(weights, combo, gone) for weights in (classic, learned)]
+        suitless = (np.bincount(CLASS_OF, posterior) / np.maximum(possible, 1))[CLASS_OF]
+        held = int(CLASS_OF[combo])
+        bits = [showdowns.bits(weights, combo, gone) for weights in (classic, learned, suitless)]
     return (
         ACTIONS.index(decision.action), rank, results[free].mean(), category_weights(posterior), results @ posterior,
-        held, np.bincount(CLASS_OF, free), *bits,
+        held, possible, *bits,
     )  # fmt: skip

@@ -43,6 +43,7 @@ class Checkpoint:
     weights: Mapping[str, Floats]
     hands: int = 0  # It was trained on so many.
     saw_records: bool = False  # Some of them came from a database.
+    saw_public: bool = False  # They are among the public hands that the shipped range weights learned from.
 
     @property
     def digest(self) -> str:
@@ -174,7 +175,8 @@ def untrained(size: Size, seed: int) -> Checkpoint:
 
 
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
-    about = {"size": asdict(checkpoint.size), "hands": checkpoint.hands, "saw_records": checkpoint.saw_records}
+    about = {"size": asdict(checkpoint.size), "hands": checkpoint.hands}
+    about |= {"saw_records": checkpoint.saw_records, "saw_public": checkpoint.saw_public}
     halved = {name: array.astype(np.float16) for name, array in checkpoint.weights.items()}
     write_arrays(path, {"about": json.dumps(about), **halved})
 
@@ -190,7 +192,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
     if not fits:
         raise ValueError(f"{path} is not a checkpoint of this transformer")
     weights = {name: array.astype(np.float32) for name, array in arrays.items()}
-    return Checkpoint(size, weights, hands, bool(about.get("saw_records")))
+    return Checkpoint(size, weights, hands, bool(about.get("saw_records")), bool(about.get("saw_public")))
 
 
 def load_checkpoints(path: Path = SHIPPED) -> list[Checkpoint]:

@@ -1,7 +1,8 @@
 """A probe reads one truth from a set of features, by a linear map or a two-layer network.
 
-Each is fitted on one part of the hands, and tuned or stopped on a second. A few linear ones are kept as weights, the
-readout, which puts numbers on what the transformer holds in any one hand.
+Each is fitted on one part of the hands, and tuned or stopped on a second. A score is worked out under many
+weightings of the scored rows at once, given as [draw, row] with each draw summing to 1. The linear probes of equity
+are kept as weights, the readout, which puts a number on what the transformer holds in any one hand.
 """
 
 from pathlib import Path
@@ -14,18 +15,18 @@ from theread.beliefs.examples import (
     ACTIONS,
     FITTED,
     RANKS,
+    SCORED,
     SHOWS,
     STAGES,
     TUNED,
     TURN,
-    Examples,
-    network_features,
     split,
 )
-from theread.beliefs.model import SHIPPED, Checkpoint, read_arrays, softmax
-from theread.engine.arrays import Array, Floats, Ints
+from theread.beliefs.model import SHIPPED, read_arrays, softmax
+from theread.engine.arrays import Array, Floats, Ints, Weights
 from theread.engine.combos import CLASS_NAMES
 from theread.equity.preflop import EXAMPLES
+from theread.intervals import Estimate, clustered_mean
 from theread.poker import cards
 from theread.ranges.categories import CATEGORY_OF
 
@@ -43,9 +44,10 @@ _HIDDEN, _BATCH = 64, 256
 _LINEAR_RATE, _MLP_RATE = 4.0, 1.0  # These are the rates at their peak.
 _CHECKS = 16  # A fit looks at the tuning loss so many times.
 _PENALTIES = (1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0)  # Ridge tries these multiples of the mean variance.
-# The keys are "stage/task/layer" and "stage/task/weights", and the last row of the weights is the intercept.
+# The keys are "stage/layer", "stage/weights", whose last is the intercept, and "stage/miss", which is an Estimate of
+# the mean size of the error on hands that it was not fitted on.
 Readout: TypeAlias = dict[str, Array]
-READOUT_TASKS = {"equity": TURN, "range_equity": TURN, "posterior": SHOWS}
+Scores: TypeAlias = dict[str, Weights]  # Each metric has a value for every draw.
 READOUT_FILE = "readout.npz"
 
 
@@ -66,12 +68,14 @@ class Numbers:
     def constant(self, rows: Ints) -> Floats:
         return np.asarray(self.targets[rows].mean(0))
 
-    def score(self, outputs: Floats, rows: Ints) -> dict[str, float]:
+    def score(self, outputs: Floats, rows: Ints, draws: Weights) -> Scores:
         targets, guesses = self.targets[rows].astype(np.float64), outputs.astype(np.float64)
-        variance = targets.var(0) + 1e-12
-        covariance = ((targets - targets.mean(0)) * (guesses - guesses.mean(0))).mean(0)
-        r = covariance / np.sqrt(variance * (guesses.var(0) + 1e-12))
-        return {"r": float(r.mean()), "r2": float(1 - (np.square(guesses - targets).mean(0) / variance).mean())}
+        guessed = guesses - guesses.mean(0)
+        moments = targets, guessed, targets**2, guessed**2, targets * guessed, (guesses - targets) ** 2
+        target, guess, target_square, guess_square, product, miss = np.split(draws @ np.hstack(moments), 6, axis=1)
+        variance = target_square - target**2 + 1e-12
+        r = (product - target * guess) / np.sqrt(variance * (guess_square - guess**2 + 1e-12))
+        return {"r": r.mean(1), "r2": 1 - (miss / variance).mean(1)}
 
 
 class Classes:
@@ -94,8 +98,8 @@ class Classes:
     def constant(self, rows: Ints) -> Floats:
         return np.asarray(np.log(np.bincount(self.labels[rows], minlength=self.outputs) + 0.5), np.float32)
 
-    def score(self, outputs: Floats, rows: Ints) -> dict[str, float]:
-        return {"accuracy": float((outputs.argmax(1) == self.labels[rows]).mean())}
+    def score(self, outputs: Floats, rows: Ints, draws: Weights) -> Scores:
+        return {"accuracy": draws @ (outputs.argmax(1) == self.labels[rows])}
 
     def confusion(self, outputs: Floats, rows: Ints) -> Ints:
         """Count the answers, as [truth, guess]."""
@@ -127,9 +131,9 @@ class Holdings(Classes):
             outputs += _TRAITS @ (held - guess / guess.sum())
         return outputs
 
-    def score(self, outputs: Floats, rows: Ints) -> dict[str, float]:
-        uniform = -np.log(self._deal[rows, self.labels[rows]]).mean()
-        return {"bits": float((uniform - self.loss(outputs, rows)) / np.log(2))}
+    def score(self, outputs: Floats, rows: Ints, draws: Weights) -> Scores:
+        held = np.arange(len(rows)), self.labels[rows]
+        return {"bits": draws @ np.log2(self.probabilities(outputs, rows)[held] / self._deal[rows][held] + 1e-12)}
 
 
 class Task(NamedTuple):
@@ -246,24 +250,25 @@ def descend(
     return outputs(x)
 
 
-def fit_readout(model: Checkpoint, examples: Examples) -> Readout:
-    """Each probe reads the layer that does best on the tuning rows."""
-    states, parts, found = network_features(model, examples), split(examples.truth["hand"], 0), {}
+def fit_readout(states: Floats, truth: Array) -> Readout:
+    """``states`` is [layer, decision, width], at the seat's turn. Each stage reads the layer that tunes best."""
+    parts, found = split(truth["hand"], 0), {}
     for late, stage in enumerate(STAGES):
-        rows = (examples.truth["street"] > 0) == late
-        fitted, tuned = (np.flatnonzero(parts[rows] == part) for part in (FITTED, TUNED))
-        if not len(fitted) or not len(tuned):
+        rows = np.flatnonzero((truth["street"] > 0) == late)
+        fitted, tuned, scored = (np.flatnonzero(parts[rows] == part) for part in (FITTED, TUNED, SCORED))
+        if not min(len(fitted), len(tuned), len(scored)):
             raise ValueError(f"there are too few {stage} decisions to fit probes that can be kept")
-        for task, question in READOUT_TASKS.items():
-            goal, tried = Numbers(examples.truth[task][rows]), []
-            for layer in range(len(states)):
-                inputs = whiten(states[layer, rows, question], fitted)
-                turned, intercept = ridge(inputs, goal.targets, fitted, tuned)
-                weights = inputs.turn @ turned * goal.scale
-                weights = np.vstack([weights, goal.centre + intercept * goal.scale - inputs.centre @ weights])
-                tried.append((goal.loss(inputs.values[tuned] @ turned + intercept, tuned), layer, weights))
-            _, layer, weights = min(tried)
-            found[f"{stage}/{task}/layer"], found[f"{stage}/{task}/weights"] = np.array(layer), weights
+        goal, tried = Numbers(truth["equity"][rows]), []
+        for layer in range(len(states)):
+            inputs = whiten(states[layer, rows], fitted)
+            turned, intercept = ridge(inputs, goal.targets, fitted, tuned)
+            weights = inputs.turn @ turned * goal.scale
+            weights = np.append(weights, goal.centre + intercept * goal.scale - inputs.centre @ weights)
+            tried.append((goal.loss(inputs.values[tuned] @ turned + intercept, tuned), layer, weights))
+        _, layer, weights = min(tried)
+        found[f"{stage}/layer"], found[f"{stage}/weights"] = np.array(layer), weights
+        misses = np.abs(read_equity(found, states[:, rows[scored]], stage) - truth["equity"][rows[scored]])
+        found[f"{stage}/miss"] = np.array(clustered_mean(misses, truth["hand"][rows[scored]]))
     return found
 
 
@@ -271,8 +276,12 @@ def load_readout(folder: Path = SHIPPED) -> Readout:
     return read_arrays(folder / READOUT_FILE)
 
 
-def read_out(readout: Readout, states: Floats, stage: str, task: str) -> Floats:
-    """Read probabilities from one decision's states, which are [layer, question, width]."""
-    weights, state = readout[f"{stage}/{task}/weights"], states[readout[f"{stage}/{task}/layer"], READOUT_TASKS[task]]
-    probabilities: Floats = np.clip(state @ weights[:-1] + weights[-1], 1e-6, 1)
-    return probabilities / probabilities.sum() if len(probabilities) > 1 else probabilities
+def read_equity(readout: Readout, states: Floats, stage: str) -> Floats:
+    """Read each decision's equity against a random hand from [layer, decision, width]."""
+    weights = readout[f"{stage}/weights"]
+    return np.asarray(np.clip(states[readout[f"{stage}/layer"]] @ weights[:-1] + weights[-1], 0, 1))
+
+
+def usual_miss(readout: Readout, stage: str) -> Estimate:
+    mean, low, high, n = readout[f"{stage}/miss"].tolist()
+    return Estimate(mean, low, high, int(n))

@@ -1,14 +1,13 @@
-"""The study probes each checkpoint and each control on each source of hands.
+"""The study probes each checkpoint and each control on each source of hands, and scores each one's own guesses.
 
 It also holds the causal test, which moves the activations along the equity direction and watches the probability of
-a fold, and the flat maps of the activations, which need scikit-learn and umap-learn.
+a fold.
 """
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -19,8 +18,8 @@ from theread.beliefs import trials
 from theread.beliefs.corpus import held_out, simulated_hands
 from theread.beliefs.examples import (
     FITTED,
-    QUESTIONS,
     SCORED,
+    SHOWS,
     TURN,
     Examples,
     Labeller,
@@ -29,11 +28,14 @@ from theread.beliefs.examples import (
     split,
     token_features,
 )
+from theread.beliefs.guesses import bits_of, compare, guesses
+from theread.beliefs.maps import MAPS_FILE, draw_maps
 from theread.beliefs.model import Checkpoint, Prompt, activations, next_token, untrained, write_arrays
 from theread.beliefs.probes import READOUT_FILE, fit_readout
 from theread.beliefs.tokens import TOKEN, viewers
-from theread.beliefs.trials import FEWEST_ROWS, Findings, Trial, over_seeds, summarise
-from theread.engine.arrays import Array, Floats
+from theread.beliefs.trials import FEWEST_ROWS, Findings, Trial, rounded, summarise
+from theread.engine.arrays import Floats, Ints, Weights
+from theread.intervals import clustered_mean
 from theread.poker.hand import Hand
 from theread.progress import Progress
 
@@ -45,57 +47,94 @@ _HEADLINES = {"equity_r": ("equity", "postflop", "r"), "action_accuracy": ("acti
 _SHIFTS = np.array([-0.3, -0.15, 0.15, 0.3], np.float32)  # The causal test moves the equity by these amounts.
 _DIRECTIONS = ("equity", "random")
 _STEERED_DECISIONS = 250
-MAP_METHODS = ("PCA", "t-SNE", "UMAP")
-MAPS_FILE = "maps.npz"
-_MAP_POINTS = 1000
 
 
 def gather_examples(
     models: Sequence[Checkpoint], recorded: tuple[str, Iterable[Hand]] | None, decisions: int, progress: Progress
 ) -> dict[str, Examples]:
-    """Label fresh simulated hands and, under their own name, the recorded ones that no model was trained on."""
-    labeller = Labeller()
-
-    def labelled(name: str, hands: Iterable[Hand]) -> Examples:
-        return collect(hands, decisions, labeller, lambda done: progress(f"Labelling {name}", done, 2 * decisions))
-
-    sources = {}
+    """Label fresh simulated hands and, under their own name, the recorded ones."""
+    labeller, sources = Labeller(), {}
     if recorded:
-        name, hands = recorded
-        exposed = any(model.saw_records for model in models)
-        usable = (hand for hand in hands if viewers(hand) and (not exposed or held_out(hand)))
-        sample = list(islice(usable, _HANDS_A_DECISION * decisions))
-        Random(0).shuffle(sample)
-        name = f"{name} (recorded)" if name == _SIMULATED else name
-        sources[name] = labelled(name, sample)
-        if len(sources[name].truth) < _FEWEST_DECISIONS:
-            raise ValueError(
-                f"probing needs {_FEWEST_DECISIONS} no-limit hold'em decisions by the hero, or in hands with every "
-                f"card known, and {name} gives {len(sources[name].truth)}"
-            )
-    return {_SIMULATED: labelled(_SIMULATED, simulated_hands(_HANDS_A_DECISION * decisions, "probe"))} | sources
+        name = f"{recorded[0]} (recorded)" if recorded[0] == _SIMULATED else recorded[0]
+        sources[name] = unseen_examples(models, name, recorded[1], decisions, labeller, progress)
+    dealt = simulated_hands(_HANDS_A_DECISION * decisions, "probe")
+    return {_SIMULATED: _labelled(_SIMULATED, dealt, decisions, labeller, progress)} | sources
+
+
+def unseen_examples(
+    models: Sequence[Checkpoint],
+    name: str,
+    hands: Iterable[Hand],
+    decisions: int,
+    labeller: Labeller,
+    progress: Progress,
+) -> Examples:
+    """Label a sample of the hands that no model can have been trained on."""
+    records, public = any(model.saw_records for model in models), any(model.saw_public for model in models)
+    usable = (
+        hand
+        for hand in hands
+        if viewers(hand) and (not records or held_out(hand)) and not (public and labeller.learned.has_seen(hand))
+    )
+    sample = list(islice(usable, _HANDS_A_DECISION * decisions))
+    Random(0).shuffle(sample)
+    examples = _labelled(name, sample, decisions, labeller, progress)
+    if len(examples.truth) < _FEWEST_DECISIONS:
+        raise ValueError(
+            f"probing needs {_FEWEST_DECISIONS} no-limit hold'em decisions by the hero, or in hands with every card "
+            f"known, and {name} gives {len(examples.truth)}"
+            + " in hands that the network cannot have learned from"
+            * (records or public)
+        )
+    return examples
 
 
 def run_study(
-    models: Sequence[Checkpoint], sources: Mapping[str, Examples], seeds: int, progress: Progress
+    models: Sequence[Checkpoint],
+    sources: Mapping[str, Examples],
+    seeds: int,
+    progress: Progress,
+    scripted: Checkpoint | None = None,
 ) -> Findings:
-    """The headline is the last model's linear probe, on the first source."""
+    """The headline is the last model's linear probe, on the first source.
+
+    ``scripted`` is one more network to compare with, which learned from the simulator's players.
+    """
     figures: list[Findings] = []
     steering: list[Findings] = []
-    done, total = 0, len(sources) * seeds * (len(models) + 3)
+    guessed: list[Findings] = []
+    model = models[-1]
+    networks = [("scripted", scripted)] if scripted else []
+    networks += [("trained", each) for each in models]
+    done, total = 0, len(sources) * seeds * (len(networks) + 3)
 
-    def tick() -> None:
+    def run(values: Floats, seed: int, shuffled: bool = False) -> list[Trial]:
         nonlocal done
-        done += 1
+        found, done = list(trials.probe(values, truth, seed, shuffled)), done + 1
         progress("Probing", done, total)
+        return found
 
     for source, examples in sources.items():
-        for reads, hands, found in _runs(models, examples, seeds, tick):
+        truth, every = examples.truth, range(seeds)
+        runs: dict[tuple[str, int], list[list[Trial]]] = {}  # Each reader, with its hands, has every seed's trials.
+        bits: dict[tuple[str, int], Weights] = {}
+        for reads, network in networks:
+            states = network_features(network, examples)
+            runs[reads, network.hands] = [run(states, seed) for seed in every]
+            bits[reads, network.hands] = bits_of(guesses(network, states[-1, :, SHOWS], truth), truth)
+        runs["shuffled", model.hands] = [run(states, seed, True) for seed in every]
+        runs["untrained", 0] = [run(network_features(untrained(model.size, seed), examples), seed) for seed in every]
+        counts = token_features(examples)
+        runs["tokens", 0] = [run(counts, seed) for seed in every]
+        plain = [list(trials.baselines(truth, seed)) for seed in every]
+        for name in ("majority", "classic", "learned"):
+            runs[name, 0] = [[trial for reads, trial in found if reads == name] for found in plain]
+        for (reads, hands), found in runs.items():
             about = {"source": source, "reads": reads, "hands": hands}
             figures += [about | record for record in summarise(found, examples.postflop_share)]
-        states = network_features(models[-1], examples)[:, :, TURN]
-        steering += [{"source": source} | record for record in _steer(models[-1], states, examples, seeds)]
-    model, first = models[-1], [row for row in figures if row["source"] == next(iter(sources))]
+        steering += [{"source": source} | record for record in _steer(model, states[:, :, TURN], examples, seeds)]
+        guessed += [{"source": source} | record for record in compare(bits, ("trained", model.hands), truth)]
+    first = [row for row in figures if row["source"] == next(iter(sources))]
     layers = [{"layer": layer} | _headline(first, model.hands, layer) for layer in range(model.size.layers + 1)]
     return _headline(first, model.hands, None) | {
         "layers": layers,
@@ -104,40 +143,24 @@ def run_study(
         "decisions": {source: len(examples.truth) for source, examples in sources.items()},
         "figures": figures,
         "steering": steering,
+        "guesses": guessed,
     }
 
 
 def save_study(
     folder: Path, results: Findings, models: Sequence[Checkpoint], sources: dict[str, Examples], progress: Progress
 ) -> None:
-    """Write the results, and the maps and the readout of the last source."""
+    """Write the results, and the readout and the maps of the last source. The maps are of the readout's layer."""
     name, examples = list(sources.items())[-1]
     text = json.dumps(results | {"kept_source": name}, separators=(",", ":"), allow_nan=False)
     (folder / RESULTS_FILE).write_text(text.replace("},{", "},\n{") + "\n", encoding="utf-8")
-    write_arrays(folder / READOUT_FILE, fit_readout(models[-1], examples))
-    write_arrays(folder / MAPS_FILE, _draw_maps(models, examples, progress))
+    readout = fit_readout(network_features(models[-1], examples)[:, :, TURN], examples.truth)
+    write_arrays(folder / READOUT_FILE, readout)
+    write_arrays(folder / MAPS_FILE, draw_maps(models, examples, max(int(readout["postflop/layer"]), 1), progress))
 
 
-def _runs(
-    models: Sequence[Checkpoint], examples: Examples, seeds: int, tick: Callable[[], None]
-) -> Iterator[tuple[str, int, list[list[Trial]]]]:
-    """Yield what was read, the number of hands that it was trained on, and each seed's trials."""
-
-    def run(values: Floats, seed: int, shuffled: bool = False) -> list[Trial]:
-        found = list(trials.probe(values, examples.truth, seed, shuffled))
-        tick()
-        return found
-
-    for model in models:
-        values = network_features(model, examples)
-        yield "trained", model.hands, [run(values, seed) for seed in range(seeds)]
-    yield "shuffled", model.hands, [run(values, seed, True) for seed in range(seeds)]
-    yield "untrained", 0, [run(network_features(untrained(model.size, s), examples), s) for s in range(seeds)]
-    values = token_features(examples)
-    yield "tokens", 0, [run(values, seed) for seed in range(seeds)]
-    plain = [list(trials.baselines(examples.truth, seed)) for seed in range(seeds)]
-    for name in ("majority", "classic", "learned"):
-        yield name, 0, [[trial for reads, trial in found if reads == name] for found in plain]
+def _labelled(name: str, hands: Iterable[Hand], decisions: int, labeller: Labeller, progress: Progress) -> Examples:
+    return collect(hands, decisions, labeller, lambda done: progress(f"Labelling {name}", done, 2 * decisions))
 
 
 def _headline(figures: Sequence[Findings], hands: int, layer: int | None) -> Findings:
@@ -156,12 +179,7 @@ def _steer(model: Checkpoint, states: Floats, examples: Examples, seeds: int) ->
     The direction is the slope of the activations on equity, so a shift of 0.15 is the mean difference between hands
     0.15 apart. The control moves each decision as far, in a random direction of its own.
     """
-    truth = examples.truth
-    turns = [  # Each asks its question once for every direction and shift.
-        Prompt(tokens[:place], [(token, place)] * len(_DIRECTIONS) * len(_SHIFTS))
-        for tokens, questions in examples.prompts
-        for token, place in questions[TURN :: len(QUESTIONS)]
-    ]
+    truth, steered = examples.truth, list[Ints]()
     changes: dict[tuple[int, str, float], list[Floats]] = defaultdict(list)
     for seed in range(seeds):
         rng, parts, late = np.random.default_rng(seed), split(truth["hand"], seed), truth["street"] > 0
@@ -170,7 +188,11 @@ def _steer(model: Checkpoint, states: Floats, examples: Examples, seeds: int) ->
         if len(scored) < FEWEST_ROWS:
             return
         equity = truth["equity"][fitted] - truth["equity"][fitted].mean()
-        prompts = [turns[row] for row in scored]
+        steered.append(scored)
+        prompts = [  # Each asks its question once for every direction and shift.
+            Prompt(tokens, [questions[TURN]] * len(_DIRECTIONS) * len(_SHIFTS))
+            for tokens, questions in examples.only(scored).prompts
+        ]
         before = _fold_probability(model, states[-1, scored])[:, None, None]
         for layer in range(1, len(states)):
             slope = equity @ states[layer, fitted] / (equity @ equity)
@@ -183,35 +205,13 @@ def _steer(model: Checkpoint, states: Floats, examples: Examples, seeds: int) ->
             for which, direction in enumerate(_DIRECTIONS):
                 for column, shift in enumerate(_SHIFTS.tolist()):
                     changes[layer, direction, round(shift, 2)].append(moved[:, which, column])
+    rows = np.concatenate(steered)
     for (layer, direction, shift), found in changes.items():
-        size = round(float(np.abs(np.concatenate(found)).mean()), 4)
-        record = {"layer": layer, "direction": direction, "shift": shift, "n": min(map(len, found)), "absolute": size}
-        yield record | over_seeds([float(change.mean()) for change in found])
+        change = np.concatenate(found)
+        record = {"layer": layer, "direction": direction, "shift": shift, "n": len(np.unique(rows))}
+        record["absolute"] = round(float(np.abs(change).mean()), 4)
+        yield record | rounded(*clustered_mean(change, truth["hand"][rows])[:3])
 
 
 def _fold_probability(model: Checkpoint, last_layer: Floats) -> Floats:
     return next_token(model, last_layer)[:, TOKEN["me:fold"]]
-
-
-def _draw_maps(models: Sequence[Checkpoint], examples: Examples, progress: Progress) -> dict[str, Array]:
-    """Map the middle layer at postflop decisions. ``points`` is [model, question, method, decision, 2]."""
-    late = np.flatnonzero(examples.truth["street"] > 0)
-    rows, points = np.random.default_rng(0).permutation(late)[:_MAP_POINTS], []
-    layer = (models[-1].size.layers + 1) // 2
-    for done, model in enumerate(models, 1):
-        states = network_features(model, examples)[min(layer, model.size.layers), rows]
-        points.append([_flatten(states[:, question]) for question in QUESTIONS])
-        progress("Drawing maps", done, len(models))
-    truth = {name: examples.truth[name][rows] for name in ("rank", "equity", "posterior", "street")}
-    hands = np.array([model.hands for model in models])
-    return truth | {"points": np.array(points, np.float16), "hands": hands, "layer": np.array(layer)}
-
-
-def _flatten(states: Floats) -> list[Floats]:
-    from sklearn.decomposition import PCA
-    from sklearn.manifold import TSNE
-
-    umap = import_module("umap")  # It has no type annotations.
-    scaled = (states - states.mean(0)) / (states.std(0) + 1e-6)
-    methods = PCA(2), TSNE(max_iter=500, random_state=0), umap.UMAP(random_state=0, n_jobs=1, n_epochs=200)
-    return [method.fit_transform(scaled) for method in methods]

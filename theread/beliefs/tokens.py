@@ -6,7 +6,7 @@ Suits are renamed w, x, y, z as the seat meets them, which loses nothing, since 
 """
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -15,8 +15,9 @@ from theread.poker import cards
 from theread.poker.hand import DECISIONS, STREETS, Hand
 from theread.poker.positions import POSITIONS, positions
 from theread.poker.table import Table
-from theread.poker.view import UNKNOWN_DEPTH
+from theread.poker.view import UNKNOWN_DEPTH, Spot
 from theread.ranges.model import learnable
+from theread.ranges.showdowns import at_showdown
 
 CONTEXT = 64  # A view of more tokens is cut short.
 _SIZE_EDGES = (0.29, 0.42, 0.56, 0.70, 0.90, 1.15, 1.60)  # of the pot after a call
@@ -55,26 +56,49 @@ class View(NamedTuple):
 
 
 def viewers(hand: Hand) -> list[int]:
-    """List the seats whose cards would be known however the hand had gone.
+    """List the seats whose cards would be known however the hand had gone. In a simulated hand, heroes come alone.
 
     A seat that is known only because it showed would never be seen to fold.
     """
-    if not learnable(hand) or len(hand.boards) > 1 or any("?" in board for board in hand.boards):
-        return []
-    known = [index for index, seat in enumerate(hand.seats) if len(cards.known(seat.cards)) == 2]
-    return [index for index in known if hand.seats[index].hero] or (known if is_face_up(hand) else [])
+    known = _known_seats(hand)
+    heroes = [index for index in known if hand.seats[index].hero]
+    return known if is_face_up(hand) and not (heroes and hand.simulated) else heroes
+
+
+def shown_seats(hand: Hand) -> list[int]:
+    """List the seats whose cards are known only because they reached the showdown."""
+    return sorted(set(_known_seats(hand)).intersection(at_showdown(hand)).difference(viewers(hand)))
+
+
+def is_readable(hand: Hand) -> bool:
+    """Say whether the hand has a seat to learn from."""
+    return bool(viewers(hand) or shown_seats(hand))
 
 
 def is_face_up(hand: Hand) -> bool:
-    """Say whether the record has everyone's cards, and not merely because everyone showed."""
-    known = all(len(cards.known(seat.cards)) == 2 for seat in hand.seats)
-    return known and any(action.kind == "fold" for action in hand.actions)
+    """Say whether the record has everyone's cards, and not merely because all but the hero showed."""
+    if any(len(cards.known(seat.cards)) != 2 for seat in hand.seats):
+        return False
+    folded, showed = ({action.seat for action in hand.actions if action.kind == kind} for kind in ("fold", "show"))
+    others = {index for index, seat in enumerate(hand.seats) if hand.simulated or not seat.hero}
+    return bool(folded) and bool(others & folded or others - showed)
+
+
+def opponent_at(spot: Spot) -> int:
+    """Pick the last player to bet or raise if they are still in, or else the opponent nearest the button."""
+    return spot.aggressor if spot.aggressor is not None and spot.aggressor in spot.opponents else spot.opponents[-1]
 
 
 def views(hand: Hand, seats: list[int]) -> list[View]:
     """Each view ends where its seat folds."""
     moves, names = _moves(hand), positions(hand)
     return [_view(hand, seat, names, moves) for seat in seats]
+
+
+def _known_seats(hand: Hand) -> list[int]:
+    if not learnable(hand) or len(hand.boards) > 1 or any("?" in board for board in hand.boards):
+        return []
+    return [index for index, seat in enumerate(hand.seats) if len(cards.known(seat.cards)) == 2]
 
 
 def _moves(hand: Hand) -> dict[int, str]:
@@ -96,7 +120,7 @@ def _view(hand: Hand, seat: int, names: tuple[str, ...], moves: dict[int, str]) 
     hole = sorted(cards.known(hand.seats[seat].cards), reverse=True)
     stack = hand.seats[seat].stack
     depth = _DEPTHS[bisect(_DEPTH_EDGES, UNKNOWN_DEPTH if stack is None else stack / hand.big_blind)]
-    words, turns = [f"{len(names)}:{depth}bb", _class_name(hole)], {}
+    words, turns = [f"{len(names)}:{depth}bb", class_name(hole)], {}
     suits = list(dict.fromkeys(card & 3 for card in hole))
     dealt = 0
     for step in range(max(moves, default=-1) + 1):
@@ -127,10 +151,10 @@ def _showdown(hand: Hand, seat: int, names: tuple[str, ...]) -> list[str]:
     words = []
     for other, hole in shown.items():
         if other != seat and len(hole) == 2:
-            words += [f"{names[other]}:shows", _class_name(list(hole))]
+            words += [f"{names[other]}:shows", class_name(hole)]
     winners = sum(bool(other.won) for other in hand.seats)
     return [*words, "lost" if not won else "won" if winners == 1 else "split"]
 
 
-def _class_name(hole: list[int]) -> str:
+def class_name(hole: Sequence[int]) -> str:
     return CLASS_NAMES[int(CLASS_OF[combo_index(*hole)])]

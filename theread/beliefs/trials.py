@@ -1,4 +1,8 @@
-"""A trial is one probe on one task and layer under one seed. The trials of several seeds make a figure."""
+"""A trial is one probe on one task and layer under one seed. The trials of several seeds make a figure.
+
+Its interval comes from a Bayesian bootstrap over hands. A hand has the same weights under every seed, so seeds that
+score the same hands again do not narrow it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,11 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theread.beliefs.examples import FITTED, QUESTIONS, SCORED, STAGES, TUNED, split
-from theread.beliefs.probes import Holdings, Inputs, Numbers, Task, descend, ridge, tasks, whiten
-from theread.engine.arrays import Array, Floats, Ints
-from theread.intervals import clustered_mean
+from theread.beliefs.probes import Holdings, Inputs, Numbers, Scores, Task, descend, ridge, tasks, whiten
+from theread.engine.arrays import Array, Floats, Ints, Weights
+from theread.intervals import of_draws
 
 FEWEST_ROWS = 20  # A task with fewer rows in any part gives no figure.
+_DRAWS = 400
 Findings: TypeAlias = dict[str, Any]
 
 
@@ -22,8 +27,8 @@ class Trial(NamedTuple):
     stage: str
     probe: str  # "linear", "mlp", or empty for what needs no probe
     layer: int
-    scores: dict[str, float]
-    n: int  # decisions scored
+    scores: Scores  # The first draw weighs all decisions alike.
+    scored: Ints  # rows of the truth
     tuning: float = 0.0  # the loss by which a layer is chosen
     confusion: Ints | None = None
 
@@ -33,6 +38,8 @@ class _Job(NamedTuple):
     fitted: Ints
     tuned: Ints
     scored: Ints
+    rows: Ints  # The others count within a stage, and these are the scored rows of the whole truth.
+    draws: Weights  # [draw, scored row]
 
 
 def probe(features: Floats, truth: Array, seed: int, shuffled: bool = False) -> Iterator[Trial]:
@@ -57,10 +64,9 @@ def baselines(truth: Array, seed: int) -> Iterator[tuple[str, Trial]]:
     for stage, rows, _, jobs in _stages(truth, seed):
         for job in jobs:
             yield "majority", _scored(job, stage, "", 0, np.tile(job.task.goal.constant(job.fitted), (len(rows), 1)))
-            models = ("classic",) if truth["seen"][rows[job.scored]].any() else ("classic", "learned")
+            models = ("classic",) if truth["seen"][job.rows].any() else ("classic", "learned")
             for model in models if isinstance(job.task.goal, Holdings) else ():
-                bits = float(truth[model][rows[job.scored]].mean())
-                yield model, Trial(job.task.name, stage, "", 0, {"bits": bits}, len(job.scored))
+                yield model, Trial(job.task.name, stage, "", 0, {"bits": job.draws @ truth[model][job.rows]}, job.rows)
 
 
 def summarise(seeds: Sequence[list[Trial]], postflop_share: float) -> Iterator[Findings]:
@@ -80,14 +86,15 @@ def summarise(seeds: Sequence[list[Trial]], postflop_share: float) -> Iterator[F
             yield from _records(at_layer, False)
 
 
-def over_seeds(values: Sequence[float]) -> Findings:
-    """Give the mean over seeds and its 95% t interval, which one seed does not have."""
-    mean, low, high, _ = clustered_mean(values)
+def rounded(mean: float, low: float, high: float) -> Findings:
+    """Give a figure and its interval as they go to JSON."""
     ends = {"mean": mean, "low": low, "high": high}
-    return {name: None if np.isnan(value) else round(value, 4) for name, value in ends.items()}
+    return {name: None if np.isnan(value) else round(float(value), 4) for name, value in ends.items()}
 
 
 def _stages(truth: Array, seed: int) -> Iterator[tuple[str, Ints, NDArray[np.int8], list[_Job]]]:
+    weights = np.random.default_rng(0).standard_exponential((1 + _DRAWS, truth["hand"].max() + 1), np.float32)
+    weights[0] = 1
     for late, stage in enumerate(STAGES):
         rows = np.flatnonzero((truth["street"] > 0) == late)
         if not len(rows):
@@ -96,7 +103,9 @@ def _stages(truth: Array, seed: int) -> Iterator[tuple[str, Ints, NDArray[np.int
         for task in tasks(truth[rows], np.random.default_rng(seed)):
             masks = task.usable & (parts == FITTED), task.usable & (parts == TUNED), task.scorable & (parts == SCORED)
             if min(mask.sum() for mask in masks) >= FEWEST_ROWS:
-                jobs.append(_Job(task, *map(np.flatnonzero, masks)))
+                fitted, tuned, scored = map(np.flatnonzero, masks)
+                draws = weights[:, truth["hand"][rows[scored]]].astype(np.float64)
+                jobs.append(_Job(task, fitted, tuned, scored, rows[scored], draws / draws.sum(1, keepdims=True)))
         if jobs:
             yield stage, rows, parts, jobs
 
@@ -112,8 +121,8 @@ def _outputs(job: _Job, inputs: Inputs, kind: str, rng: np.random.Generator) -> 
 def _scored(job: _Job, stage: str, kind: str, layer: int, outputs: Floats) -> Trial:
     goal, answers = job.task.goal, outputs[job.scored]
     confusion = None if isinstance(goal, Numbers | Holdings) else goal.confusion(answers, job.scored)
-    scores, tuning = goal.score(answers, job.scored), goal.loss(outputs[job.tuned], job.tuned)
-    return Trial(job.task.name, stage, kind, layer, scores, len(job.scored), tuning, confusion)
+    scores, tuning = goal.score(answers, job.scored, job.draws), goal.loss(outputs[job.tuned], job.tuned)
+    return Trial(job.task.name, stage, kind, layer, scores, job.rows, tuning, confusion)
 
 
 def _both_stages(trials: Iterable[Trial], share: float) -> Iterator[Trial]:
@@ -123,15 +132,18 @@ def _both_stages(trials: Iterable[Trial], share: float) -> Iterator[Trial]:
         if stage == "postflop" and (early := actions.get(("preflop", probe, layer))):
             accuracy = share * late.scores["accuracy"] + (1 - share) * early.scores["accuracy"]
             tuning = share * late.tuning + (1 - share) * early.tuning
-            yield Trial("action", "all", probe, layer, {"accuracy": accuracy}, early.n + late.n, tuning)
+            yield Trial(
+                "action", "all", probe, layer, {"accuracy": accuracy}, np.append(early.scored, late.scored), tuning
+            )
 
 
 def _records(trials: Sequence[Trial], best: bool) -> Iterator[Findings]:
-    first = trials[0]
+    first, n = trials[0], len(np.unique(np.concatenate([trial.scored for trial in trials])))
     for metric in first.scores:
         record = {"task": first.task, "stage": first.stage, "probe": first.probe, "metric": metric, "best": best}
-        record |= {"layer": mode(trial.layer for trial in trials), "n": sum(t.n for t in trials) // len(trials)}
-        record |= over_seeds([trial.scores[metric] for trial in trials])
+        record |= {"layer": mode(trial.layer for trial in trials), "n": n}
+        draws = np.mean([trial.scores[metric] for trial in trials], axis=0)
+        record |= rounded(draws[0], *map(float, of_draws(draws[1:])))
         if best and first.probe and first.confusion is not None:
             record["confusion"] = np.sum([t.confusion for t in trials if t.confusion is not None], axis=0).tolist()
         yield record

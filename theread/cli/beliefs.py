@@ -124,18 +124,25 @@ def _read(path: Path, refused: list[str]) -> Iterator["Hand"]:
 
 
 def _print_results(results: dict[str, Any]) -> None:
-    from theread.beliefs.report import beside_controls
+    from theread.beliefs.report import beside_controls, guesses, largest, spelled
 
     model = results["model"]
     say(f"{model['layers']} layers, {model['width']} wide, trained on {count(model['hands'], 'hand')}.")
-    say(f"Each probe at its best layer; 95% intervals over {count(results['seeds'], 'seed')}. Controls are linear.")
+    seeds = count(results["seeds"], "seed")
+    say(f"Each probe is at its best layer, over {seeds}, with a 95% interval over hands. The controls are linear.")
     for source, decisions in results["decisions"].items():
         table = beside_controls(results, source).fillna(NO_DATA)
         say()
         say(f"{source}: {count(decisions, 'decision')}")
         print_table(list(table.columns), table.to_numpy().tolist(), left=2)
+        if len(read := largest(results, guesses(results, source=source))):
+            say()
+            say("The opponent's cards, in bits, with no probe")
+            cells = {street: found.to_dict("records") for street, found in read.groupby("street", sort=False)}
+            lines = [(street, *map(spelled, found), f"{found[0]['n']:,}") for street, found in cells.items()]
+            print_table(("Street", *read["reader"].unique(), "Scored"), lines)
     if pushed := [row for row in results["steering"] if row["shift"] == 0.3]:
         say()
         say("The change in the chance of a fold, with the activations moved by 0.3 of equity")
-        rows = [(row["source"], row["direction"], row["layer"], f"{row['mean']:+.3f}", row["n"]) for row in pushed]
+        rows = [(row["source"], row["direction"], row["layer"], spelled(row), row["n"]) for row in pushed]
         print_table(("Hands", "Direction", "Layer", "Change", "Decisions"), rows, left=2)

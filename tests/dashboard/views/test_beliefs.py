@@ -1,12 +1,13 @@
+import json
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import theread.dashboard
-from tests.dashboard.reading import markup
+from tests.dashboard.reading import markup, words
 from tests.made_hands import made_hand, store
-from theread.beliefs.report import MEASURES, shipped_results
+from theread.beliefs.report import MEASURES, QUESTIONS
 from theread.store.database import open_database
 
 PAGE = Path(theread.dashboard.__file__).with_name("views") / "beliefs" / "page.py"
@@ -16,38 +17,53 @@ PAGE = Path(theread.dashboard.__file__).with_name("views") / "beliefs" / "page.p
 def page(tmp_path, monkeypatch):
     monkeypatch.setenv("THEREAD_DB", str(tmp_path / "page.db"))
 
-    def open_tab(tab):
+    def open_view(view=""):
         app = AppTest.from_file(str(PAGE), default_timeout=120)
-        app.session_state["belief tab"] = tab
+        app.query_params["view"] = view
         assert not app.run().exception
         return app
 
-    return open_tab
+    return open_view
 
 
-@pytest.mark.parametrize(("tab", "charts"), [("Probes", 2), ("Confusion matrices", 2), ("Maps", 3), ("Causal test", 4)])
-def test_each_tab_draws_from_the_shipped_results_with_no_hands(page, tab, charts):
-    app = page(tab)
-    assert len(app.get("vega_lite_chart")) == charts
-    assert f"{shipped_results()['equity_r']:.3f}" in markup(app)
+@pytest.mark.parametrize(("view", "charts"), [("reads", 2), ("probes", 2), ("steering", 1), ("sizes", 2), ("maps", 3)])
+def test_each_chart_has_a_finding_and_axis_titles_and_each_switch_changes_the_findings(page, view, charts):
+    app = page(view)
+    assert "Precomputed" in words(app)
+    assert len(app.get("vega_lite_chart")) == markup(app).count("tr-sentence") == charts
+    for chart in app.get("vega_lite_chart"):
+        spec = json.loads(chart.proto.spec)
+        assert all(spec.get("layer", [spec])[0]["encoding"][axis]["title"] for axis in "xy")
+    for place in range(1, len(app.segmented_control)):
+        before, control = words(app), app.segmented_control[place]
+        shown = control.format_func(control.value)
+        control.set_value(next(option for option in control.options if option != shown)).run()
+        assert words(app) != before, control.label
+
+
+def test_each_question_has_its_own_finding(page):
+    app = page("probes")
+    for place, question in enumerate(QUESTIONS):
+        assert f"A probe reads {question.subject} from" in words(app.selectbox[0].select_index(place).run())
 
 
 def test_every_measure_stands_beside_every_control(page):
-    table = page("Probes").dataframe[0].value
+    table = page("details").dataframe[0].value
     assert set(table["Measure"]) == set(MEASURES.values())
-    assert (
-        table[["Linear", "MLP", "Untrained", "Raw tokens", "Shuffled labels", "Majority"]]
-        .stack()
-        .str.contains("±")
-        .all()
-    )
+    controls = ["Untrained network", "Text alone", "Shuffled answers", "Constant answer"]
+    assert table[["Linear", "MLP", *controls]].stack().str.contains("±").all()
 
 
-def test_a_stored_hand_shows_both_beliefs_and_names_stay_text(page, tmp_path):
-    assert "No hand to read yet" in markup(page("One hand"))
+def test_it_opens_on_a_hand_that_was_played_out_and_names_stay_text(page, tmp_path):
+    assert "This is a simulated example" in words(page())
     db = open_database(tmp_path / "page.db")
     store(db, [made_hand(number, names=("Ann", "<b>Ben</b>")) for number in range(10)])
     db.dispose()
-    shown = markup(page("One hand"))
-    assert all(word in shown for word in ("Preflop, before the", "Bayes", "Probe", "Premium", "&lt;b&gt;Ben"))
+    app = page()
+    shown = markup(app)
+    assert not [
+        part for part in ("tr-table", "Bayesian range", "(held)", "Flop: ", "&lt;b&gt;Ben") if part not in shown
+    ]
     assert "<b>Ben" not in shown
+    assert "simulated" not in shown
+    assert "Flop: " not in markup(app.selectbox[2].select_index(0).run())
