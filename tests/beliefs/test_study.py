@@ -73,8 +73,9 @@ def test_the_shipped_model_is_scored_on_test_hands_alone_and_reads_them_as_publi
     assert bits.mean() == pytest.approx(table["mean"].item(), abs=0.3)
 
 
-def test_training_on_the_database_and_probing_the_result(theread):
+def test_training_on_the_database_and_probing_the_result(theread, monkeypatch):
     pytest.importorskip("torch")
+    monkeypatch.setattr("theread.beliefs.probes._CHECKS", 2)  # No score is looked at, so the fits can be short.
     arguments = ["beliefs", "train", "--size", "tiny", "--hands", 200, "--out", "run", "--json", "--from"]
     empty = theread(*arguments, "database")
     assert (empty.code, "the database gives 0" in empty.err) == (2, True)
