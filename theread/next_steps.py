@@ -1,11 +1,12 @@
 """What the hero could look at next, going by their hands and by what has been done with them so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Engine
 
+from theread.grading.grades import count_valued
 from theread.grading.samples import played_sample
 from theread.hands.filters import Filters, Selection, subjects
 from theread.hands.fits import fit_status
@@ -21,15 +22,16 @@ FEWEST_TOGETHER = 30  # A report on someone met in fewer hands would say nothing
 
 
 class NextStep(NamedTuple):
-    kind: Literal["fit", "leaks", "hand", "player", "pool", "tournaments"]
+    kind: Literal["fit", "leaks", "mistakes", "hand", "player", "pool", "tournaments"]
     title: str
     why: str
     subject: str = ""  # This is the id of the hand or the player.
 
 
-def next_steps(db: Engine) -> list[NextStep]:
-    """A fit comes first, since it puts earlier grades out of date."""
-    return list(islice(chain(_fit(db), _leaks(db), _open_results(db), _recent(db)), MOST_STEPS))
+def next_steps(db: Engine, leaks: Sequence[NextStep] | None = None) -> list[NextStep]:
+    """A fit comes first, since it puts earlier grades out of date. A caller may keep `leak_steps`, which is slow."""
+    steps = chain(_fit(db), leak_steps(db) if leaks is None else leaks, _open_results(db), _recent(db))
+    return list(islice(steps, MOST_STEPS))
 
 
 def _fit(db: Engine) -> Iterator[NextStep]:
@@ -37,19 +39,22 @@ def _fit(db: Engine) -> Iterator[NextStep]:
         yield NextStep("fit", "Teach The Read your opponents", f"{due} Do this before grading.")
 
 
-def _leaks(db: Engine) -> Iterator[NextStep]:
+def leak_steps(db: Engine) -> Iterator[NextStep]:
     sample = played_sample(db, Filters())
     if sample is None or not sample.available or sample.only_shown:
         return
     graded = f"{sample.hands:,} graded hands"
-    if not sample.hands:
+    if 2 * sample.hands < min(count_valued(db), sample.available):  # New hands have broken up the fair sample.
+        why = f"Some of your {sample.available:,} hands are not graded yet, so your habits are out of date."
+        yield NextStep("leaks", "Grade your new hands", why)
+    elif not sample.hands:
         yield NextStep("leaks", "Find your leaks", f"None of your {sample.available:,} hands is graded yet.")
     elif established := [each for each in find_habits(sample.decisions, sample.hands) if each.established]:
         top = established[0]
         cost = f"{top.cost:.2f} bb/100 (95%: {top.low:.2f} to {top.high:.2f})"
         yield NextStep("leaks", top.title, f"This is your costliest established habit, at {cost} over {graded}.")
     else:
-        yield NextStep("leaks", "Go through your mistakes", f"No habit is established yet in your {graded}.")
+        yield NextStep("mistakes", "Go through your mistakes", f"No habit is established yet in your {graded}.")
 
 
 def _open_results(db: Engine) -> Iterator[NextStep]:
@@ -82,7 +87,7 @@ def _recent(db: Engine) -> Iterator[NextStep]:
     for player, together in met:
         who = next(each for each in subjects(db, player) if each.id == player)
         if who.pool:
-            why = "You mostly meet anonymous players, so study how they play as a whole."
+            why = f"Anonymous players sat in {together:,} of {lately}, so study how they play as a whole."
             yield NextStep("pool", "See where the pool strays", why)
         else:
             why = f"They sat in {together:,} of {lately}, and no one sat in more."

@@ -9,15 +9,15 @@ from theread.beliefs.report import CARDS, EQUITY, READERS, Question, by_reader, 
 from theread.beliefs.trials import Findings
 from theread.intervals import clustered_mean
 
-QUESTION = "Does a network that only learns to continue poker hands work out who is ahead?"
+QUESTION = "Does a network that learns to continue poker hands work out who is ahead?"
 MEANINGS = {
-    "trained": "It learned from real hands, by predicting what comes next in each.",
-    "scripted": "It is a network of the same design that learned from our scripted players.",
+    "trained": "It learned from real hands, by predicting what comes next in each and guessing the other cards.",
+    "scripted": "It learned from our scripted players instead, and never practised guessing cards in mid-hand.",
     "untrained": "It is the same network before any learning, which shows what a probe can find by itself.",
     "tokens": "The probe gets the cards and actions so far as a plain list, with no network.",
     "shuffled": "The probe learns from answers that belong to other decisions, so it should find nothing.",
     "majority": "It gives the same answer at every decision.",
-    "learned": "It is the Bayesian range model that the rest of The Read uses, with no fit to your players.",
+    "learned": "It is The Read's Bayesian range model, with no fit. Unlike the network, it knows the site and stacks.",
     "suitless": "It is the learned model with suits left out of its answer, as the network's are.",
     "classic": "It is the range model of eight categories and a fixed table.",
 }
@@ -40,8 +40,9 @@ def answer(results: Findings) -> str:
     elif lead["low"] > 0:
         times = {name: f"{2 ** read[name]['mean']:.1f} times" for name in ("trained", "learned")}
         theirs = (
-            "It reads its opponent too, but less well than our Bayesian range model. It typically makes their real "
-            f"cards {times['trained']} as likely as a blind guess does, and that model {times['learned']}."
+            "It also practised guessing opponents' cards, and does that less well than our Bayesian range model. It "
+            f"typically makes their real cards {times['trained']} as likely as a blind guess does, and that model "
+            f"{times['learned']}."
         )
     else:
         how = "better than" if lead["high"] < 0 else "about as well as"

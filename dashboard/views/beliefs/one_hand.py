@@ -117,12 +117,12 @@ def _chance(share: float) -> str:
 
 def _numbers_html(belief: Belief) -> str:
     rival = belief.table.seats[belief.opponent].position
-    rows = {
-        f"Equity against {rival} alone": (belief.network.equity, belief.bayes.equity, belief.real_equity),
-        "Equity against a random hand": (belief.probed_equity, belief.blind.equity, belief.blind.equity),
-    }
+    truth = "not shown" if belief.real_equity is None else f"{belief.real_equity:.0%}"
     titles = ("", "Network", "Bayesian", "Truth")
-    cells = [[label, *("not shown" if x is None else f"{x:.0%}" for x in shares)] for label, shares in rows.items()]
+    cells = [
+        [f"Equity against {rival} alone", f"{belief.network.equity:.0%}", f"{belief.bayes.equity:.0%}", truth],
+        ["Equity against a random hand", f"{belief.probed_equity:.0%}", "–", f"{belief.blind.equity:.0%}"],
+    ]
     return list_html(titles, [("", row) for row in cells], right=titles[1:])
 
 

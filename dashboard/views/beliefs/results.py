@@ -148,7 +148,7 @@ def show_maps(results: Findings) -> None:
     note(
         f"Each dot is one of {len(maps['PCA']):,} decisions after the flop. Dots lie together where the "
         f"{results['model']['width']} numbers inside the network, after layer {layer}, are alike. The colours played "
-        "no part in placing them, so a patch of one colour is something that the network has sorted out by itself."
+        "no part in placing them, so a patch of one colour is something that the network tells apart."
     )
     for column, (method, points) in zip(st.columns(len(maps)), maps.items(), strict=True):
         with column:
