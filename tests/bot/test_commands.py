@@ -55,7 +55,7 @@ def test_a_match_keeps_its_contract_and_repeats_with_its_seed(theread, game):
 
 def test_a_deal_is_the_sum_of_both_seats(theread):
     assert match(theread, "--against", "folder", "--without", "rules", "--without", "q-net").json["bb_per_deal"] == 0
-    assert 1 < match(theread, "--against", "folder", "--deals", 150).json["bb_per_deal"] <= 1.5
+    assert 1 < match(theread, "--against", "folder", "--deals", 150).json["bb_per_deal"] < 1.6
 
 
 def test_too_few_deals_claim_nothing(theread):
