@@ -7,6 +7,7 @@ import signal
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -93,5 +94,5 @@ def warm_up(started: Callable[[str], None] = lambda name: None) -> None:
 if __name__ == "__main__":
     for stop in (signal.SIGINT, signal.SIGTERM):  # The dashboard's end is no fault, and the folder should still go.
         signal.signal(stop, lambda *_: sys.exit())
-    with when_compiling(partial(print, flush=True)):
+    with suppress(SystemError), when_compiling(partial(print, flush=True)):  # numba wraps an exit in that.
         warm_up()

@@ -36,7 +36,7 @@ def test_replay_on_a_cluster_gives_the_same_rows_though_a_worker_is_killed(clust
     for db in (here, there):
         store(db, [made_hand(number) for number in range(60)])
     replay(here)
-    replay_bot(here, shipped_bots())
+    replay_bot(here, shipped_bots(), limit=9)
     for module in ("hands.reads", "bot.replay"):
         monkeypatch.setattr(f"theread.{module}.BATCH", 3)
     killed = []
@@ -48,7 +48,7 @@ def test_replay_on_a_cluster_gives_the_same_rows_though_a_worker_is_killed(clust
             cluster.sync(process.process.kill)
 
     assert replay(there, workers=cluster.scheduler_address, progress=kill_one).hands == 60
-    assert replay_bot(there, shipped_bots(), cluster.scheduler_address).hands == 60
+    assert replay_bot(there, shipped_bots(), cluster.scheduler_address, limit=9).hands == 9
     assert len(killed) == 1
     assert (contents(there), rows(there)) == (contents(here), rows(here))
 

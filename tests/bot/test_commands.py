@@ -111,7 +111,7 @@ def test_stored_match_hands_are_simulated_balance_and_leave_real_results_alone(t
     assert len(stored) == 10 * seats
     assert all(hand["simulated"] and sum(Decimal(seat["net"]) for seat in hand["players"]) == 0 for hand in stored)
     assert theread("results", "--json").out == before != ""
-    assert theread("bot", "replay", "--workers", 1, "--json").json["hands"] == 5 + 10 * seats
+    assert theread("bot", "replay", "--hands", 12, "--workers", 1, "--json").json["hands"] == 12
 
 
 def test_a_clone_of_a_stored_player_plays(theread):

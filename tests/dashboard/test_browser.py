@@ -51,7 +51,7 @@ def add_studied_hands(path):
     assert import_files(db, [dropped]).imported == 1
     run_audit(db)
     value_hands(db, Filters(), 20)
-    replay_bot(db, shipped_bots())
+    replay_bot(db, shipped_bots(), limit=20)
     db.dispose()
 
 

@@ -96,6 +96,8 @@ def _match(path, old, new):
         return (
             dict.fromkeys(("bb_per_deal", "low", "high", "deals", "hands"), ANY) | _thinking(old) | {"decisions": ANY}
         )
+    if old.get("layer") and old["group"] == "rules layer":  # Two bots class each other early, and by chance.
+        return dict.fromkeys(("bb_per_deal", "low", "high"), ANY)
     if _error(old) < 0.05:  # It wins the blinds almost every time.
         return dict.fromkeys(("bb_per_deal", "low", "high"), 0.1) | _thinking(old)
     error = _error(new) if old["deals"] < 1000 else min(_error(new), 2 * _error(old))

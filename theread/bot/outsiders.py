@@ -139,7 +139,7 @@ OUTSIDERS: dict[str, tuple[Callable[[Random], Policy], str]] = {
     ),
     "gambler": (
         lambda rng: partial(_by_thresholds, 0.52, 0.04, 1.0),
-        "Does the same with low thresholds, and bets the pot.",
+        "Compares its equity against random hands with low thresholds, and bets the pot.",
     ),
     "textbook": (
         lambda rng: _textbook,

@@ -52,7 +52,7 @@ def show_agreement() -> None:
             asking = "Asking the bot", ["bot", "replay", "--json"]
             st.button("Ask the bot", type="primary", on_click=jobs.start, args=asking)
             hands = f"{covered.waiting:,} hand{'s' * (covered.waiting != 1)}"
-            note(f"It has yet to look at {hands}. A thousand take about half a minute, and you can stop at any time.")
+            note(f"It has yet to look at {hands}. A thousand take about a minute, and you can stop at any time.")
     if not covered.done:
         return
     tables, costliest = data.report(_tables, filter_bar(), covered)
@@ -80,9 +80,9 @@ def show_agreement() -> None:
                 st.html(_agreement_html(tables[name].head(_MOST_PLAYERS), name))
     note(
         "The bot agrees when it too would most likely fold, check or call, or bet or raise, at any size. It is asked "
-        "wherever the player's cards are known. Most disagreements are between moves that are both fine, "
-        "and the grader then takes no side. Intervals are 95%. Beside real hands, simulated ones count only when "
-        "their site or player is chosen."
+        "wherever the player's cards are known. Where both moves are fine, the grader takes no side. The bot learned "
+        "from the grader's solver, so the two can share a mistake. Intervals are 95%. Beside real hands, simulated "
+        "ones count only when their site or player is chosen."
     )
 
 
