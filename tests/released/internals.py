@@ -1,8 +1,6 @@
 """All that these tests need of modules that are not public. When one moves, mend this file alone."""
 
-from contextlib import contextmanager
 from importlib.resources import files
-from unittest.mock import patch
 
 import numpy as np
 import typer
@@ -13,7 +11,6 @@ from theread.bot.seated import SeatedBot
 from theread.bot.versions import load_bot
 from theread.cli import app
 from theread.engine.ranks import rank_table
-from theread.hands import fits
 from theread.importers import formats, sources
 from theread.poker.games import HOLDEM
 from theread.poker.view import decisions
@@ -26,15 +23,13 @@ LINK_GUARD = "theread.hands.statements._require_strangers"
 DASHBOARD = str(files("theread.dashboard") / "app.py")
 
 
-@contextmanager
-def released_weights():
-    """Read ranges with the release's network in place of today's, so that its figures can still be compared."""
-    with patch.object(network, "SHIPPED_PATH", network.FIRST_PATH), patch.dict(fits._loaded, clear=True):
-        network.shipped_network.cache_clear()
-        try:
-            yield
-        finally:
-            network.shipped_network.cache_clear()
+def use_released_weights():
+    """Read ranges with the release's network in place of today's, so that its figures can still be compared.
+
+    Models that are made from here on are cached in many places, so the process is of no use to other tests.
+    """
+    network.SHIPPED_PATH = network.FIRST_PATH
+    network.shipped_network.cache_clear()
 
 
 def root_command():

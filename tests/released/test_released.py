@@ -1,6 +1,8 @@
 """What worked in the first release still does. `record` says where the expected outputs come from."""
 
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
@@ -19,9 +21,15 @@ SAMPLED_INPUTS = [*range(5), *range(16, 26), *range(73, 80)]  # These are the eq
 @pytest.fixture(scope="module")
 def observed(tmp_path_factory):
     prepared = tmp_path_factory.mktemp("released")
-    with internals.released_weights():
-        commands.prepare(prepared)
-        yield cache(lambda part: observe(part, prepared, tmp_path_factory.mktemp(part)))
+    with ProcessPoolExecutor(1, get_context("spawn"), internals.use_released_weights) as apart:
+        prepare = cache(lambda: apart.submit(commands.prepare, prepared).result())
+
+        @cache
+        def observe_apart(part):
+            prepare()  # The process starts within a test, where `own_main_module` is in force.
+            return apart.submit(observe, part, prepared, tmp_path_factory.mktemp(part)).result()
+
+        yield observe_apart
 
 
 def without_names_of_bets(found):
