@@ -52,7 +52,13 @@ def test_the_explanation_agrees_with_the_verdict_on_every_answer_to_a_hundred_sp
         for place, chosen in enumerate(values.options):
             said, grade = advice(situation, replace(values, chosen=chosen)), values.grade(chosen)
             cases[check(judged(situation.spot, chosen, grade), said, said.rows[place], grade.loss)] += 1
+            behind = values.best.against - chosen.against
+            if "no clear reason" in said.read and not chosen.error + values.best.error:
+                assert behind <= values.margin
+            if stated := re.search(r"is still the play, and beats .* by ([\d.]+) bb", said.read):
+                cases["still"] += 1
+                assert abs(float(stated[1]) - behind) < 0.006
         if prices := re.search(r"(\d+)% equity and the call needs (\d+)%\.", said.why):  # It gives no reason.
             surplus, call = int(prices[1]) - int(prices[2]), values.of_kind("call").baseline
             assert surplus * call >= 0 or abs(call) <= values.margin
-    assert min(cases[name] for name in ("fault", "level", "read", "size")) > 2
+    assert min(cases[name] for name in ("fault", "level", "read", "size", "still")) > 2

@@ -46,7 +46,7 @@ def player(
     from theread.hands.fits import chosen_model
     from theread.hands.people import find_player
     from theread.opponents.alpha import SPOTS
-    from theread.opponents.report import opponent_report, report_ranges, report_record
+    from theread.opponents.report import hands_read, opponent_report, report_ranges, report_record
     from theread.ranges.summaries import range_text
 
     with wrong_call():
@@ -70,7 +70,7 @@ def player(
     _print_report(report)
     if lines := [entry for entry in lines if entry.street == "preflop" and entry.line in SPOTS]:
         say()
-        say(f"Preflop ranges: the {model} model's mean read in a random sample of {sampled:,} hands")
+        say(f"Preflop ranges: the {model} model's mean read in {hands_read(sampled)}")
     for entry in lines:
         say(f"  {entry.line.capitalize()} (n = {entry.hands:,}): {range_text(entry.weights, by_class=True)}")
 

@@ -116,9 +116,9 @@ class Values:
         clear = gain > max(self.margin, _error(other, best))
         return Exploit(other, gain, max(best.baseline - other.baseline, 0.0)) if clear else None
 
-    def is_level(self, option: Option) -> bool:
-        """Say whether the baseline cannot tell it from the best."""
-        return self.best.baseline - option.baseline <= max(self.margin, _error(self.best, option))
+    def is_level(self, option: Option, view: View = baseline) -> bool:
+        """Say whether this view cannot tell it from the baseline's best, or finds it better."""
+        return view(self.best) - view(option) <= max(self.margin, _error(self.best, option))
 
     def best_in(self, view: View, options: Sequence[Option] = ()) -> Option:
         """Of the actions that are as good as the highest, give the one that the baseline takes most.

@@ -200,4 +200,9 @@ def _read(situation: Situation, values: Values) -> str:
         said.append(f"The verdict rests on the read: against {them}, {_doing(spot, excused)} gives up {lost}.")
     elif exploit and chosen and chosen != exploit.option and values.grade(chosen).correct:
         said.append("Passing up an exploit is not counted as an error.")
+    elif not exploit and chosen and not values.is_level(chosen, against):
+        said.append(
+            f"Against {whom}, {_doing(spot, values.best)} is still the play, and beats {_doing(spot, chosen)} by "
+            f"{values.best.against - chosen.against:.2f} bb."
+        )
     return " ".join(said or [f"Against {whom}, there is no clear reason to play differently."]) + basis

@@ -191,6 +191,11 @@ def line_ranges(sample: Sequence[tuple[Hand, int]], model: RangeModel, only: int
     return [found[key] for key in sorted(found)]
 
 
+def hands_read(size: int) -> str:
+    """Name the hands behind `report_ranges`, which are a sample only where there are many."""
+    return f"{'a random sample of ' * (size == _SAMPLED_HANDS)}{size:,} hold'em hand{'s' * (size != 1)}"
+
+
 def report_record(report: OpponentReport, model: ModelName, sampled: int, lines: list[LineRange]) -> dict[str, Any]:
     """Give the report as plain data that goes to JSON."""
     return report.row | {

@@ -38,7 +38,7 @@ from theread.dashboard.widgets.statistics import statistic_tile, statistic_url, 
 from theread.hands.filters import Filters, choices
 from theread.opponents import words
 from theread.opponents.alpha import OVERALL, SPOTS
-from theread.opponents.report import LineRange, OpponentReport, opponent_report, report_ranges
+from theread.opponents.report import LineRange, OpponentReport, hands_read, opponent_report, report_ranges
 from theread.poker.hand import STREETS
 from theread.poker.view import LINES
 from theread.ranges.summaries import category_shares, likeliest_combos, range_text
@@ -194,7 +194,7 @@ def _ranges(whose: Sequence[tuple[str, Filters]]) -> None:
             format_func=lambda name: name.capitalize() + (f" · {_times(taken[0][name])}" if alone else ""),
         ) or lines[0]  # fmt: skip
         if alone:
-            note(f"Counts are from a random sample of {sizes[0]:,} of this player's hold'em hands.")
+            note(f"Counts are from {hands_read(sizes[0])}.")
         if model == "classic":
             note("The classic model starts from the player's own α, and then reads everyone's actions alike.")
     title = f"{line.capitalize()}, {street}, from {'any position' if position == 'All' else f'the {position}'}"
@@ -203,7 +203,7 @@ def _ranges(whose: Sequence[tuple[str, Filters]]) -> None:
             if not alone:
                 section(name, title)
             if line not in own:
-                empty_state("Never taken", f"Not in a sample of {size:,} hands.")
+                empty_state("Never taken", f"They never did so in {hands_read(size)}.")
                 continue
             st.html(grid_html(own[line].weights, own[line].shown, "Seen played this way"))
         with right if alone else column:
@@ -215,7 +215,7 @@ def _ranges(whose: Sequence[tuple[str, Filters]]) -> None:
 def _range_details(entry: LineRange, size: int, model: str) -> None:
     few = " That is too few to lean on." * (entry.hands < FEWEST_HANDS)
     seen = "seen hands, since the sample has none"
-    over = seen if entry.outside_sample else f"of the {size:,} sampled hands"
+    over = seen if entry.outside_sample else f"of {hands_read(size)}"
     note(f"The {model} model's mean read over {entry.hands:,} {over}.{few}")
     st.html(classes_html(entry.class_shares) if entry.class_shares else bars_html(category_shares(entry.weights)))
     note(f"90% of it lies in {likeliest_combos(entry.weights):,} combos.")

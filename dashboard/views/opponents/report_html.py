@@ -15,7 +15,7 @@ from theread.hands.results import LABELS
 from theread.opponents import words
 from theread.opponents.advice import MOST_ADVICE
 from theread.opponents.alpha import Alpha
-from theread.opponents.report import LineRange, OpponentReport
+from theread.opponents.report import LineRange, OpponentReport, hands_read
 from theread.poker.bet_sizes import ALL_SIZES
 from theread.ranges.categories import CATEGORY_LABELS
 from theread.ranges.summaries import range_text
@@ -105,7 +105,7 @@ def _player_html(report: OpponentReport, model: str, sampled: int, lines: Sequen
         )
         parts += ["<h2>α against the pool</h2>", note_html(words.ALPHA_NOTE), f'<div class="pairs">{tables}</div>']
     if grids := "".join(_grid_html(entry) for entry in lines if entry.line not in ("fold", "check")):
-        said = f"The {model} model's mean read in a random sample of {sampled:,} hands. Showdown cards lean strong."
+        said = f"The {model} model's mean read in {hands_read(sampled)}. Showdown cards lean strong."
         parts += ["<h2>Ranges</h2>", note_html(said), f'<div class="grids">{grids}</div>']
     if evidence := evidence_html(report):
         parts += [f"<h2>{words.EVIDENCE_QUESTION}</h2>", evidence, note_html(words.EVIDENCE_NOTE)]

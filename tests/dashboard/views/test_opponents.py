@@ -14,11 +14,12 @@ def test_an_action_that_the_sample_missed_is_called_rare_and_given_no_count(empt
     app = empty("opponents", player=str(find_player(own_db, "Ben")))
     [actions] = (group for group in app.button_group if group.label == "Action")
     assert {option.partition(" · ")[2] for option in actions.options} == {"1", "rare"}
+    assert "Counts are from a random sample of 1 hold'em hand." in words(app)
 
 
 def test_a_players_range_is_labelled_with_its_sample_and_marks_what_was_seen(filled, stored):
     app = filled("opponents", player=str(find_player(stored, "Dan")))
-    assert "random sample of 30" in words(app)
+    assert "Counts are from 30 hold'em hands." in words(app)
     assert "Open, preflop, from any position" in words(app)
     assert re.findall(r'title="(\w+): [^"]*seen (\d+)×', markup(app)) == [("A5s", "30")]
     assert "VPIP 100% 89 to 100 (30)" in words(app)  # Wilson's interval
