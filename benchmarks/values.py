@@ -21,6 +21,7 @@ import rtoml
 from benchmarks.commands import HANDS, PLURIBUS, timed
 from benchmarks.range_splits import GGPOKER, IGNITION, hands_of, spell
 from theread.audit.grades import returns
+from theread.equity.all_in import pot_shares
 from theread.grading.heads_up import heads_up_values
 from theread.grading.prizes import at_last_table
 from theread.grading.rake import fitted_rake, raked_pots
@@ -28,9 +29,12 @@ from theread.grading.situation import situation_at
 from theread.grading.values import action_values, added_by, graded, valued_decisions
 from theread.hands.importing import Found, hands_in
 from theread.intervals import clustered_mean
-from theread.poker import view
+from theread.poker import cards, view
+from theread.poker.games import HOLDEM
 from theread.poker.hand import STREETS, Hand
 from theread.poker.identity import stake_name
+from theread.poker.pots import pots
+from theread.poker.unfinished import table_of
 from theread.ranges.learned.adaptation import adapt
 from theread.ranges.learned.model import LearnedModel
 from theread.solver.effort import FULL, QUICK
@@ -72,7 +76,7 @@ def _rows(model: LearnedModel, rakes: dict[str, Rake], name: str | None, hands: 
             made, seat = graded(*each[1:]), hand.seats[each.situation.spot.seat]
             spot, raised = each.situation.spot, [option for option in each.values.options if option.kind == "raise"]
             first_in = not (spot.street or spot.raises or spot.callers)
-            more = {"hand": number, "first_in": first_in, "raises": sum(option.share for option in raised)}
+            more = {"hand": number, "seat": spot.seat, "first_in": first_in, "raises": sum(x.share for x in raised)}
             result = np.nan if seat.net is None else seat.net / hand.big_blind + made.invested
             rows.append(made._asdict() | more | {"result": result})
     return rows
@@ -140,12 +144,34 @@ def accuracy() -> None:
         print(f"| {STREETS[street].title()} | {count} | {quick} | {full} | {rows[:, 2].mean():.0%} |", flush=True)
 
 
+def later_luck(hand: Hand) -> np.ndarray:
+    """Give [street, seat]: the big blinds by which the cards after that street moved the seat's share of the pots.
+
+    Its mean is 0 whatever the play, so a result without it has the same mean and less noise. All cards must be known.
+    """
+    holes = [cards.known(seat.cards) for seat in hand.seats]
+    luck = np.zeros((len(STREETS), len(holes)))
+    for step, action in enumerate(hand.actions):
+        if action.kind == "board":
+            before, after = table_of(hand, step), table_of(hand, step + 1)
+            live, contests = [seat for seat, folded in enumerate(before.folded) if not folded], pots(before)
+            dead = [card for hole, folded in zip(holes, before.folded, strict=True) if folded for card in hole]
+            claimants = [[live.index(seat) for seat in pot.seats] for pot in contests]
+            was, now = (
+                pot_shares(HOLDEM, [holes[seat] for seat in live], cards.known(each.boards[0]), claimants, step, dead)
+                for each in (before, after)
+            )
+            luck[: after.street, live] += [pot.amount / hand.big_blind for pot in contests] @ (now - was)
+    return luck
+
+
 def results() -> None:
     """The fit is made on other hands than those scored, and the shipped weights have seen none of those."""
     model = LearnedModel(adapt(hands_of(IGNITION, "training")).fit)
     cash = [hand for hand in hands_of(IGNITION, "test") if not hand.tournament]
-    hands = Random(0).sample(cash, min(len(cash), 1000))
-    rows = decisions_of(hands, model=model)
+    hands = [hand for hand in cash if all(len(cards.known(seat.cards)) == 2 for seat in hand.seats)]
+    rows, luck = decisions_of(hands, model=model), [later_luck(hand) for hand in hands]
+    rows["result"] -= [luck[row.hand][row.street, row.seat] for row in rows.itertuples()]
     table(f"Ignition, {len(hands):,} hands", "n", "Baseline", "Against them", "Really won", "Gap to the second")
     for proper, read in zip(returns(rows), returns(rows, "against"), strict=True):
         won, gap = (f"{x['value']:.2f} ±{x['high'] - x['value']:.2f}" for x in (read.won, read.gap))
