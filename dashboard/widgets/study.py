@@ -18,9 +18,10 @@ from theread.ranges.learned.model import LearnedModel
 from theread.train.opponents import opponent_menu
 from theread.train.words import story
 
-_TONES = {"best": "good", "exploit": "good", "fine": "", "unclear": "", "inaccuracy": "warn", "mistake": "bad"}
+_TONES = {"best": "good", "exploit": "good", "inaccuracy": "warn", "mistake": "bad"}
 _TIPS = {
     "best": "The baseline's choice, against opponents who play properly.",
+    "usual": "The estimates cannot tell it from the highest, and strong players take it more often.",
     "exploit": "The best action against these opponents, as far as they are known.",
     "fine": "Close enough to the best in one of the two views, or off only a little in size.",
     "unclear": "It looks worse, but by less than the error of the estimates, or than unknown prizes could change.",
@@ -103,6 +104,6 @@ def _values_html(rows: Sequence[ValueRow], chosen: str) -> str:
             f'<div class="{"chosen" * (label == chosen)}"><span>{escape(label)}</span>'
             f'<small class="tr-share" style="--share:{option.share:.0%}">{option.share:.0%}</small>'
             f"<span><b>{signed(option.baseline)}</b>{error}</span>{f'<b>{signed(option.against)}</b>' * known}"
-            f'<span title="{_TIPS[tag]}">{tag_html(tag, _TONES[tag])}</span></div>'
+            f'<span title="{_TIPS[tag]}">{tag_html(tag, _TONES.get(tag, ""))}</span></div>'
         )
     return f'<div class="tr-panel tr-values" style="--figures:{len(titles)}">{"".join(drawn)}</div>'

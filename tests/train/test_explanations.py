@@ -7,6 +7,7 @@ from random import Random
 
 from tests.grading.stubs import Known
 from theread.grading.aim import Aim
+from theread.grading.options import Evidence, Option, Values
 from theread.grading.values import action_values
 from theread.grading.words import advice, judged
 from theread.ranges.model import Player
@@ -62,3 +63,17 @@ def test_the_explanation_agrees_with_the_verdict_on_every_answer_to_a_hundred_sp
             surplus, call = int(prices[1]) - int(prices[2]), values.of_kind("call").baseline
             assert surplus * call >= 0 or abs(call) <= values.margin
     assert min(cases[name] for name in ("fault", "level", "read", "size", "still")) > 2
+
+
+def test_an_estimate_far_below_another_is_never_called_the_best():
+    situation = Question(*deal_spot(Random(1), MODEL, Aim(3, facing_bet=True), OPPONENT)).situation(MODEL)
+
+    def told(call):
+        options = (Option("fold", 0, False, 0, 0, 0.47), Option("call", 30, False, call, call, 0.53, 5.3))
+        said = advice(situation, Values(options, 80, "multiway", 0.26, Evidence()))
+        return [row.tag for row in said.rows], said.why
+
+    assert told(-0.5)[0] == ["fine", "best"] and "usual" not in told(-0.5)[1]
+    tags, why = told(-4.68)
+    assert tags == ["fine", "usual"]
+    assert "Folding looks 4.68 bb better, but that is within the error, and calling is the more usual play." in why

@@ -110,6 +110,12 @@ class Values:
         return self.best_in(baseline)
 
     @property
+    def ahead(self) -> Option | None:
+        """Give an action whose estimate is over a margin above the best's, which only their errors can allow."""
+        top = max(self.options, key=baseline)
+        return top if top.baseline - self.best.baseline > self.margin else None
+
+    @property
     def exploit(self) -> Exploit | None:
         best, other = self.best, self.best_in(against)
         gain = other.against - best.against

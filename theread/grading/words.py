@@ -18,7 +18,7 @@ _METHODS = {
 class ValueRow(NamedTuple):
     label: str
     option: Option
-    tag: str  # It is "best", "exploit" (the best against these opponents), or the verdict on it.
+    tag: str  # It is "best" (or "usual" where another looks better), "exploit", or the verdict on it.
 
 
 class Advice(NamedTuple):
@@ -72,10 +72,11 @@ def judged(spot: Spot, chosen: Option, grade: Grade) -> str:
 def advice(situation: Situation, values: Values) -> Advice:
     """If the values have a chosen action, the words account for the verdict on it."""
     spot, exploit = situation.spot, values.exploit
-    tags = {values.best: "best"} | ({exploit.option: "exploit"} if exploit else {})
+    tags = {values.best: "usual" if values.ahead else "best"} | ({exploit.option: "exploit"} if exploit else {})
     rows = [ValueRow(label(spot, each), each, tags.get(each) or values.grade(each).verdict) for each in values.options]
     method = f"{_METHODS[values.method]} {_units(situation, values)}"
-    why = " ".join(filter(None, (_ranking(spot, values), _size(spot, values), price(situation, values))))
+    reasons = _ranking(spot, values), _ahead(spot, values), _size(spot, values), price(situation, values)
+    why = " ".join(filter(None, reasons))
     hand, standing = situation.hand, situation.standing
     event = (hand.site, hand.tournament) if standing and not standing.prizes and hand.tournament else None
     return Advice(rows, why, _read(situation, values), method, event)
@@ -128,6 +129,15 @@ def _ranking(spot: Spot, values: Values) -> str:
     parts = [f"is about as good as {' or '.join(_doing(spot, each) for each in level)}"] * bool(level)
     parts += [f"beats {', and '.join(worse)}"] * bool(worse)
     return f"Against proper play, {_doing(spot, best)} {', and '.join(parts) or 'is the only choice'}."
+
+
+def _ahead(spot: Spot, values: Values) -> str:
+    if not (top := values.ahead):
+        return ""
+    return (
+        f"{_doing(spot, top).capitalize()} looks {top.baseline - values.best.baseline:.2f} bb better, but that is "
+        f"within the error, and {_doing(spot, values.best)} is the more usual play."
+    )
 
 
 def _size(spot: Spot, values: Values) -> str:
