@@ -34,7 +34,7 @@ def test_the_steps_follow_what_is_done_and_name_the_habit_that_leaks_does(db, mo
     top, habit = played_leaks(db, Filters())["habits"][0], next_steps(db)[0]
     assert habit.title == top["title"] and f"{top['low']:.2f} to {top['high']:.2f}" in habit.why
     store(db, [shove(number) for number in range(60, 120)])
-    assert next_steps(db)[0].title == "Grade your new hands"
+    assert next_steps(db)[0].title == "Grade more of your hands"
 
 
 def test_the_loss_is_the_heros_largest_among_the_recent_hands(db, monkeypatch):

@@ -44,9 +44,9 @@ def leak_steps(db: Engine) -> Iterator[NextStep]:
     if sample is None or not sample.available or sample.only_shown:
         return
     graded = f"{sample.hands:,} graded hands"
-    if 2 * sample.hands < min(count_valued(db), sample.available):  # New hands have broken up the fair sample.
-        why = f"Some of your {sample.available:,} hands are not graded yet, so your habits are out of date."
-        yield NextStep("leaks", "Grade your new hands", why)
+    if 2 * sample.hands < min(count_valued(db), sample.available):  # Most graded hands are outside the fair sample.
+        why = f"Habits come from a fair sample of your {sample.available:,} hands, and much of that is not graded yet."
+        yield NextStep("leaks", "Grade more of your hands", why)
     elif not sample.hands:
         yield NextStep("leaks", "Find your leaks", f"None of your {sample.available:,} hands is graded yet.")
     elif established := [each for each in find_habits(sample.decisions, sample.hands) if each.established]:

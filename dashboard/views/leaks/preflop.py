@@ -76,7 +76,8 @@ def show_spot(sample: DecisionSample, aim: Aim, cost: Cost, found: Comparison, f
             * (aim.line in ("3-bet", "4-bet"))
         )
     if faults:
-        st.html(list_html(FAULT_TITLES, [fault_row(aim, fault) for fault in faults], right=FAULT_TITLES[1:3]))
+        rows = [fault_row(aim, fault) for fault in faults]
+        st.html(list_html(FAULT_TITLES, rows, right=FAULT_TITLES[1:3], minor=FAULT_TITLES[3:]))
 
 
 def overview_html(costs: Mapping[Aim, Cost], chosen: Aim) -> str:

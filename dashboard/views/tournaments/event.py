@@ -99,4 +99,4 @@ def _steps_html(steps: Sequence[Step]) -> str:
         cells += [f'<span class="{tone_of(step.net)}">{minus(f"{step.net / step.big_blind:+,.1f}")}</span>']
         cells += ["" if step.luck is None else minus(f"{step.luck / step.big_blind:+,.1f}")]
         rows.append((hand_url(step.hand), cells))
-    return list_html(titles, rows, right=titles[3:])
+    return list_html(titles, rows, right=titles[3:], minor=("Board", "Big blind", "Won, chips"))
