@@ -1,5 +1,6 @@
 from copy import deepcopy
 
+import numpy as np
 import pytest
 
 from tests.poker.scripted import hand_after, table_after
@@ -166,3 +167,10 @@ def test_chips_handed_back_count_as_uncalled_and_never_reach_the_pot():
     table = table_after("f c", (1000, 8, 1000))
     table.hand_back(0, 2)
     assert (table.refunds, table.pot, table.stacks) == ([2, 0, 0], 16, [992, 0, 1000])
+
+
+def test_numpys_integers_at_one_table_never_reach_another():
+    for whole in (np.int64, int):
+        table = table_after("", (100_000,) * 3)
+        table.raise_to(whole(2), whole(54_321))
+        assert [type(number) for number in (*table.actions[-1][1:3], table.actor, table.pot)] == [int] * 4

@@ -42,7 +42,8 @@ class Play:
 
     @property
     def spot(self) -> Spot:
-        return spot_at(self.table, self.state.actor, self.names[self.state.actor], self.hand.big_blind)
+        seat = int(self.state.actor)
+        return spot_at(self.table, seat, self.names[seat], self.hand.big_blind)
 
     def line(self) -> Records:
         """Give the rows of the decisions so far, and then of the one that is due."""

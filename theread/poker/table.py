@@ -12,7 +12,12 @@ RAISE_CAP = 4  # We deal fixed-limit with so many bets and raises a street. A ro
 _BOARD_SIZES = (6, 8, 10)  # characters on the flop, turn and river
 _ORDERS = [[(*range(first, count), *range(first)) for first in range(count + 1)] for count in range(11)]
 _NO, _POT, _FIXED = Limit.NO, Limit.POT, Limit.FIXED  # Looking up an enum's member takes as long as a call.
-_action = lru_cache(maxsize=4096)(Action)  # Most actions recur, and finding one is quicker than making it.
+
+
+@lru_cache(maxsize=4096)  # Most actions recur, and finding one is quicker than making it.
+def _action(kind: Kind, seat: int, amount: int = 0) -> Action:
+    """NumPy's integers equal Python's, so one that was kept here would turn up in other tables' hands."""
+    return Action(kind, int(seat), int(amount))
 
 
 class Table:
