@@ -11,6 +11,7 @@ import pyarrow.parquet  # noqa: F401
 import scipy.special  # noqa: F401
 
 from theread.dashboard import data
+from theread.dashboard.views.overview.suggestions import prepare_next_steps
 from theread.hands.filters import Filters, blend_notice, choices
 from theread.hands.people import who_is_who
 from theread.hands.results import results_in_both_units, winnings_curve
@@ -30,3 +31,4 @@ def prepare() -> None:
         data.report(results_in_both_units, everything, "position")
         with suppress(ValueError):  # The chips of several tournaments have no curve.
             data.report(winnings_curve, everything, kinds > 1)
+        prepare_next_steps()

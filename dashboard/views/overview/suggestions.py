@@ -30,6 +30,12 @@ def show_next_steps() -> None:
         st.html(f'<div class="tr-heading minor"><h2>What to look at next</h2></div><div class="tr-next">{cards}</div>')
 
 
+def prepare_next_steps() -> None:
+    """Work out the shared answers before a page asks. That loads the fit, which takes a second where it is large."""
+    db = data.database()
+    data.report(next_steps, _kept_leaks(db, count_valued(db)))
+
+
 def _kept_leaks(db: Engine, valued: int) -> tuple[NextStep, ...]:
     """Another visit shares the answer until the log grows, and this one keeps it through Train's answers too."""
     return data.report(_leaks, valued)
