@@ -157,7 +157,10 @@ def run(database: str, hands: str = "") -> None:
         path = Path(shutil.copy(database, scratch) if hands else database)
         if hands:
             repeat_hands(path, int(hands))
-        time_pages(path, time_spots(path))
+        addresses = time_spots(path)
+        if hands:
+            del addresses["beliefs"]  # It opens the biggest pots, and their copies are not in the log.
+        time_pages(path, addresses)
 
 
 if __name__ == "__main__":
